@@ -82,7 +82,7 @@ class _FFTConvolution(torch.autograd.Function):
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor]:  # type: ignore[override]
         (signals, gains), errors = ctx.spectra, torch.fft.rfft(gradient, ctx.n)
         for_x = torch.fft.irfft(errors * gains.conj(), ctx.n)[..., : gradient.shape[-1]].contiguous()
-        return for_x, torch.fft.irfft((errors * signals.conj()).sum(dim=0), ctx.n)
+        return for_x, torch.fft.irfft(torch.linalg.vecdot(signals, errors, dim=0), ctx.n)
 
 
 def separable_conv(
@@ -117,7 +117,8 @@ class LogPower(nn.Module):
         self.length = length
 
     def forward(self, x: Float[Tensor, "batch filter time"]) -> Float[Tensor, "batch filter piece"]:
-        return (F.avg_pool1d(x * x, self.length) + 1e-4).log()
+        pieces = x[..., : x.shape[-1] - x.shape[-1] % self.length].unflatten(-1, (-1, self.length))
+        return (pieces.square().mean(dim=-1) + 1e-4).log()
 
 
 class MaxNormLinear(nn.Linear):

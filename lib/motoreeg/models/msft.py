@@ -29,16 +29,15 @@ class MultiScaleBlock(nn.Module):
             nn.Sequential(
                 nn.ZeroPad2d(((columns - 1) // 2, columns // 2, (rows - 1) // 2, rows // 2)),
                 nn.Conv2d(n_in, each, (rows, columns), bias=False),
-                nn.BatchNorm2d(each),
-                nn.GELU(),
             )
             for rows, columns in kernels
         )
+        self.activation = nn.Sequential(nn.BatchNorm2d(each * len(kernels)), nn.GELU())  # both treat each map alone
         self.fuse = nn.Conv2d(each * len(kernels), n_out, 1)
 
     def forward(self, x: Images) -> Images:
         x = x.contiguous(memory_format=torch.channels_last)  # narrow convolutions run twice as fast in this order
-        return self.fuse(torch.cat([branch(x) for branch in self.branches], dim=1))
+        return self.fuse(self.activation(torch.cat([branch(x) for branch in self.branches], dim=1)))
 
 
 def cut_patches(x: Images, patch: tuple[int, int]) -> Float[Tensor, "batch row column value"]:

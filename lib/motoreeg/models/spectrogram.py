@@ -33,7 +33,7 @@ class Spectrogram(nn.Module):
         self.register_buffer("waves", torch.cat([waves.real, waves.imag]), persistent=False)
 
     def forward(self, x: Float[Tensor, "batch signal time"]) -> Images:
-        frames = F.pad(x, (self.margin, self.margin)).unfold(-1, self.waves.shape[-1], self.hop)
+        frames = F.pad(x, (self.margin, self.margin)).unfold(-1, self.waves.shape[-1], self.hop).contiguous()
         real, imaginary = F.linear(frames, self.waves).square().chunk(2, dim=-1)  # (batch, signal, frame, frequency)
         return (real + imaginary + 1e-4).log().mT.contiguous()
 
