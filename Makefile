@@ -12,6 +12,7 @@ test: .venv/.ready
 
 bench: .venv-peer/.ready
 	.venv-peer/bin/python benchmarks/training.py
+	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/lessons.py
 
 # braindecode, laid over .venv so that both sides use one PyTorch. It imports torchaudio but needs none of its compiled

@@ -34,4 +34,12 @@ dependencies:
   - python-kaleido
   - ruff
   - pip:
+      - edfio
+      - eeglabio
+      - mne-bids
+      - moabb
       - playwright
+      - pybv
+      - pymatreader
+      - pyxdf
+      - tensorboard

@@ -14,7 +14,7 @@ import motoreeg as me
 from motoreeg.training import train
 
 SHAPES = [(64, 640, 160, 32), (62, 1500, 250, 16)]  # channels, samples, sampling rate, batch
-TARGETS = {"eegnet": 10, "msc-t3am": 8}  # times the speed of the peer
+TARGETS = {"eegnet": 10, "msc-t3am": 8, "msft": 5}  # times the speed of the peer
 PEER, ROUNDS = "braindecode EEGNet", 3
 
 

@@ -84,5 +84,6 @@ def test_shipped_decoders_never_met_subjects_1_to_4(name, simulated):
     decoder = me.pretrained(name, simulated)
     source = "simulator" if simulated else "physionet"
     people = range(5, 9 if "six-class" in name else 19)
-    assert set(decoder.runs_) == set(decoder.matrices_) == {f"{source} subject {number}" for number in people}
-    assert decoder.layout_.window == ((1, 4) if name == "rhythm" else (0, 4))
+    assert set(decoder.runs_) == {f"{source} subject {number}" for number in people}
+    assert set(decoder.matrices_) == (set(decoder.runs_) if decoder.align else {"everyone"})
+    assert decoder.layout_.window == ((1, 4) if "rhythm" in name else (0, 4))

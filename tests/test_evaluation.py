@@ -29,7 +29,7 @@ def groups(trials, rows, columns):
 def test_no_run_or_subject_lies_on_both_sides_and_each_trial_is_scored_once(protocol, subjects, runs):
     trials = with_executed(subjects, runs)
     splits = split(trials, protocol)
-    unit = ["subject", "run"] if protocol == "within-subject" else ["subject"]
+    unit = {"within-subject": ["subject", "run"], "blocks": ["subject", "run", "trial"]}.get(protocol, ["subject"])
     for _, train, test in splits:
         assert not groups(trials, train, unit) & groups(trials, test, unit)
         assert trials.meta.train_only[train].any()

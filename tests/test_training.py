@@ -3,7 +3,7 @@ import torch
 import torch.nn.functional as F
 
 import motoreeg as me
-from motoreeg.training import Mirror, choose_device, logits_of, train
+from motoreeg.training import Mirror, choose_device, logits_of, train, training_step
 
 
 def noise(n):
@@ -45,6 +45,33 @@ def test_weights_are_averaged_over_the_last_epochs(network):
     train(network, *noise(8), epochs=5, average_last=3, callback=lambda _: kept.append(network.spatial.weight.clone()))
     torch.testing.assert_close(network.spatial.weight, sum(kept[2:]) / 3)
     assert not torch.allclose(network.spatial.weight, kept[-1])
+
+
+@pytest.mark.parametrize(
+    ("schedule", "shares"),
+    [("constant", [1] * 6), ("cosine", [1, 0.933, 0.75, 0.5, 0.25, 0.067]), ("restarts", [1, 0.5] * 3)],
+)
+def test_the_rate_follows_its_schedule(toy, schedule, shares, monkeypatch):
+    rates = []
+
+    def note_rate(network, optimizer, x, y):
+        rates.append(optimizer.param_groups[0]["lr"])
+        return training_step(network, optimizer, x, y)
+
+    monkeypatch.setattr("motoreeg.training.fitting.training_step", note_rate)
+    me.Decoder("eegnet", epochs=6, learning_rate=0.01, schedule=schedule).fit(toy[:12])
+    assert rates == pytest.approx([0.01 * share for share in shares], abs=1e-5)
+
+
+@pytest.mark.parametrize("name", me.models.NETWORKS)
+def test_mixed_precision_gives_nearly_the_same_answers_and_a_gradient(name):
+    torch.manual_seed(0)
+    network, (x, y) = me.models.build(name, 3, 64, 2, 80).eval(), noise(4)
+    with torch.autocast("cpu", torch.bfloat16):
+        logits = network(x)
+    F.cross_entropy(logits, y).backward()
+    assert logits.dtype == torch.bfloat16 and all(weight.grad.isfinite().all() for weight in network.parameters())
+    torch.testing.assert_close(logits.float(), network(x), atol=0.03, rtol=0)
 
 
 def test_a_mirrored_trial_gets_the_mirrored_label():

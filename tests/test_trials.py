@@ -50,7 +50,7 @@ def clock_recording(onsets, first_samp=0):
     ramp = np.arange(1000) * 1e-6
     raw = mne.io.RawArray([ramp, -ramp], mne.create_info(["C3", "C4"], 100, "eeg"), first_samp, verbose="error")
     raw.set_annotations(mne.Annotations(onsets, 0, ["AB"[k % 2] for k in range(len(onsets))]))
-    return Recording(raw, {"A": "a", "B": "b"})
+    return Recording.of(raw, {"A": "a", "B": "b"})
 
 
 @given(

@@ -9,9 +9,9 @@ from motoreeg.training.shipped import SHIPPED, pretrained_path
 def main() -> None:
     for simulated in (False, True):
         for name in sys.argv[1:] or SHIPPED:
-            path, (loading, distill) = pretrained_path(name, simulated), SHIPPED[name]
+            path, (loading, settings) = pretrained_path(name, simulated), SHIPPED[name]
             trials = me.load(**loading, simulated=simulated)
-            me.Decoder("msc-t3am", seed=0, distill=distill, device="cpu").fit(trials).save(path)
+            me.Decoder(**settings, seed=0, device="cpu").fit(trials).save(path)
 
 
 if __name__ == "__main__":

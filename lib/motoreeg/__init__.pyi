@@ -10,8 +10,10 @@ from .analysis import score as score
 from .checkup import doctor as doctor
 from .data import Trials as Trials
 from .data import fetch as fetch
+from .data import inspect as inspect
 from .data import load as load
 from .data import load_raw as load_raw
+from .data import read as read
 from .data import simulate as simulate
 from .errors import MotoreegError as MotoreegError
 from .training import Decoder as Decoder

@@ -5,37 +5,45 @@ import pandas as pd
 from sklearn.base import clone
 
 from ..data import Trials, split
-from ..data.splits import calibration_split
+from ..data.splits import calibration_split, choose_protocol
 from ..errors import MotoreegError, require_known
 from ..models import NETWORKS
 from ..progress import progress_bar
 from ..training import Decoder
-from ..training.decoder import BEST_MODEL
+from ..training.fitting import kind
 from ..training.people import person_names
 
 
 def evaluate(
     decoder: Decoder,
     trials: Trials,
-    protocol: str = "cross-subject",
+    protocol: str | None = None,
     folds: int | None = None,
     pooled: bool = False,
     *,
     calibration: int = 0,
     fine_tune: str | None = None,
+    shuffled: bool = False,
 ) -> pd.DataFrame:
     """Fit a fresh copy of the decoder for each split, and return a row for each scored trial.
 
     A held-out person's scored trials serve, without labels, for alignment and `transfer`, and `used_target` says so.
     With `calibration`, that many of their first runs serve instead, and are not scored; `fine_tune` then names the
     layers to train on those runs' labels. Within a subject the alignment comes from the training runs.
+
+    Without a `protocol` you get the strictest that the trials allow. `shuffled` is a control: each person's training
+    labels are dealt out at random, so that nothing true can be learned.
     """
     decoder.check_settings()
+    if protocol is None:
+        protocol, why = choose_protocol(trials)
+        if protocol != "cross-subject":
+            print(f"Protocol {protocol}: {why}.")
     splits = split(trials, protocol, folds, pooled)
-    if calibration and protocol == "within-subject":
+    if calibration and protocol not in ("cross-subject", "loso"):
         raise MotoreegError("Calibration is for people who are new to the decoder. Use cross-subject or loso.")
     if fine_tune is not None:
-        require_known("network to fine-tune", decoder.model or BEST_MODEL, NETWORKS)
+        require_known("network to fine-tune", kind(decoder), NETWORKS)
         require_known("choice of layers", fine_tune, ("head", "some", "all"))
         if not calibration:
             raise MotoreegError(
@@ -48,13 +56,20 @@ def evaluate(
     with progress_bar(splits, f"Evaluating {decoder.name}", decoder.progress) as bar:
         for fold, train, test in bar:
             seen, scored = (test[is_calibration[test]], test[~is_calibration[test]]) if calibration else (test, test)
-            fitted = clone(decoder).set_params(progress=False).fit(trials[train], target=trials[seen])
+            fitted = clone(decoder).set_params(progress=False)
+            y = _dealt_out(trials, train, decoder.seed + fold) if shuffled else None
+            fitted.fit(trials[train], y=y, target=trials[seen])
             for person in trials.meta.subject.iloc[scored].unique():
                 own = (trials.meta.subject == person).to_numpy()
                 theirs = fitted.fine_tuned(trials[seen[own[seen]]], fine_tune) if fine_tune else fitted
                 rows = scored[own[scored]]
                 tables.append(prediction_table(theirs, trials[rows], fold).set_index(rows))
     return pd.concat(tables).sort_index().reset_index(drop=True)
+
+
+def _dealt_out(trials: Trials, rows: np.ndarray, seed: int) -> np.ndarray:
+    people = trials.meta.subject.to_numpy()[rows]
+    return pd.Series(trials.y[rows]).groupby(people).transform(np.random.default_rng(seed).permutation).to_numpy()
 
 
 def prediction_table(decoder: Decoder, trials: Trials, fold: int = 0) -> pd.DataFrame:

@@ -38,7 +38,8 @@ def score(predictions: pd.DataFrame) -> Score:
     """Score one decoder's table of predictions.
 
     One person's trials rise and fall together, so with several people the interval is a t interval over people. It is
-    never narrower than the interval for that many independent trials.
+    never narrower than the interval for that many independent trials. Where one person's runs each hold a single
+    class, the runs are counted and not the trials.
     """
     if predictions.empty:
         raise MotoreegError("The table of predictions is empty, so there is nothing to score.")
@@ -54,6 +55,9 @@ def score(predictions: pd.DataFrame) -> Score:
     if (people := len(excess)) > 1:
         margin = stats.t.ppf(0.975, people - 1) * np.sqrt(people / (people - 1) * np.sum(excess**2)) / n
         low, high = max(0, min(low, accuracy - margin)), min(1, max(high, accuracy + margin))
+    elif predictions.label.nunique() > 1 and (by_run := predictions.groupby("run").label.nunique()).max() == 1:
+        fewer = binomial_interval(round(accuracy * len(by_run)), len(by_run))
+        low, high = min(low, fewer[0]), max(high, fewer[1])
     counts = confusion(predictions).to_numpy()
     return Score(
         accuracy=accuracy,

@@ -1,5 +1,6 @@
 """Electrode names, and where the electrodes sit."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -21,6 +22,23 @@ def montage() -> mne.channels.DigMontage:
     return mne.channels.make_standard_montage("colin27_1020")
 
 
+@cache
+def _spellings() -> dict[str, str]:
+    return {
+        name.lower(): name for name in mne.channels.make_standard_montage("colin27_1005").ch_names + montage().ch_names
+    }
+
+
+def standard_name(name: str) -> str:
+    """ "C3" for "c3", "EEG C3-REF", "RAW_C3", "C3.." or "C3 (uV)". A name that is no electrode's stays as it is."""
+    bare = re.sub(r"^(eeg|raw)[\s_:.-]*|\s*[(\[][^(\[]*$|\.+$", "", name.strip().lower())
+    return _spellings().get(re.sub(r"[\s_-]+(ref|le|ar|avg|[am][12]|[uµ]v)$", "", bare), name.strip())
+
+
+def is_standard(name: str) -> bool:
+    return standard_name(name).lower() in _spellings()
+
+
 def make_info(channels: Sequence[str], sfreq: float = 160.0) -> mne.Info:
     """MNE's description of some EEG channels, with the standard position of each that has one."""
     info = mne.create_info(list(channels), sfreq, "eeg")
@@ -36,12 +54,13 @@ def positions(channels: Sequence[str]) -> np.ndarray:
 
 
 def find_channels(wanted: Sequence[str], channels: Sequence[str]) -> list[int]:
-    """The position of each wanted channel among `channels`, whatever the letter case."""
+    """The position of each wanted channel among `channels`, however either is spelled."""
     wanted = [wanted] if isinstance(wanted, str) else list(wanted)
-    places = {name.lower(): place for place, name in enumerate(channels)}
-    if unknown := [name for name in wanted if name.lower() not in places]:
+    places = {spell(name).lower(): place for spell in (standard_name, str) for place, name in enumerate(channels)}
+    keys = [name.lower() if name.lower() in places else standard_name(name).lower() for name in wanted]
+    if unknown := [name for name, key in zip(wanted, keys, strict=True) if key not in places]:
         raise MotoreegError(f"No channel named {', '.join(unknown)}. The channels are: {', '.join(channels)}.")
-    found = [places[name.lower()] for name in wanted]
+    found = [places[key] for key in keys]
     if not found or len(set(found)) < len(found):
         raise MotoreegError(f"Name at least one channel, and each only once; got {wanted}.")
     return found

@@ -120,7 +120,7 @@ def _cut(
     sfreq: float | None,
 ) -> Trials:
     trials = make_trials(
-        (Recording(read(who, run), spec.events(run), who, run, run not in spec.runs()) for who, run in wanted),
+        (Recording.of(read(who, run), spec.events(run), who, run, run not in spec.runs()) for who, run in wanted),
         spec.classes,
         band=band,
         window=spec.window if window is None else window,

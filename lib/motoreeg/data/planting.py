@@ -49,7 +49,7 @@ def plant(
             x += 1e-6 * strength * np.outer(pattern, envelope * noise / noise.std())
             raw = mne.io.RawArray(x, info, verbose="error")
             raw.set_annotations(mne.Annotations(onsets, 0, np.array(CLASSES)[y]))
-            yield Recording(raw, {name: name for name in CLASSES}, run=run)
+            yield Recording.of(raw, {name: name for name in CLASSES}, run=run)
 
     trials = make_trials(recordings(), CLASSES, band=(4, 40), window=(0, seconds), sfreq=160, source=SIMULATOR)
     return trials, average_reference(pattern[:, None])[:, 0]

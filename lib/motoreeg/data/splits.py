@@ -1,6 +1,6 @@
 """Splits that keep whole runs, or whole people, on one side."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,8 @@ import numpy as np
 from ..errors import MotoreegError, require_known
 from .trials import Trials
 
-PROTOCOLS = ("within-subject", "cross-subject", "loso")
+PROTOCOLS = ("within-subject", "cross-subject", "loso", "blocks")
+FEWEST_SCORED, FEWEST_OF_A_CLASS = 10, 4
 
 
 class Split(NamedTuple):
@@ -28,6 +29,7 @@ def split(
                     If `pooled`, one decoder learns from everyone's training runs.
     cross-subject:  fold k holds out subjects[k::folds] (4 folds unless told).
     loso:           each fold holds out one person.
+    blocks:         each person alone; fold k holds out the k-th stretch of every run (up to 5 folds unless told).
     """
     require_known("protocol", protocol, PROTOCOLS)
     subject, scored = trials.meta.subject.to_numpy(), ~trials.meta.train_only.to_numpy(bool)
@@ -39,7 +41,11 @@ def split(
         return [_pool(splits, fold) for fold in sorted({one.fold for one in splits})] if pooled else splits
 
     if pooled:
-        raise MotoreegError(f"Only within-subject can be pooled; {protocol} always trains on several people.")
+        raise MotoreegError(
+            f"Only within-subject can be pooled, and the protocol is {protocol}. Leave one of them out."
+        )
+    if protocol == "blocks":
+        return [one for person in people for one in _by_block(trials, subject == person, scored, folds)]
     if len(people) < 2:
         raise MotoreegError(f"The {protocol} protocol needs two subjects or more. Load more, or use within-subject.")
     if protocol == "loso" and folds not in (None, len(people)):
@@ -47,6 +53,25 @@ def split(
     folds = len(people) if protocol == "loso" else _count_folds(folds, 4, len(people), "subjects")
     held_out = [np.isin(subject, people[fold::folds]) for fold in range(folds)]
     return [Split(fold, np.flatnonzero(~out), np.flatnonzero(out & scored)) for fold, out in enumerate(held_out)]
+
+
+def choose_protocol(trials: Trials) -> tuple[str, str]:
+    """The strictest protocol that these trials allow, and what it holds out."""
+    scored = ~trials.meta.train_only.to_numpy(bool)
+    counts = Counter(trials.labels[scored].tolist())
+    listed = ", ".join(f"{count} {name!r}" for name, count in counts.items()) or "none"
+    if len(counts) < 2:
+        raise MotoreegError(f"A decoder needs two classes or more, and the trials are: {listed}. Name more events.")
+    if counts.total() < FEWEST_SCORED or min(counts.values()) < FEWEST_OF_A_CLASS:
+        raise MotoreegError(
+            f"Too few trials to score ({listed}): it takes {FEWEST_SCORED}, and {FEWEST_OF_A_CLASS} of each class. "
+            "Record more, or leave the rare class out."
+        )
+    if trials.meta.subject[scored].nunique() > 1:
+        return "cross-subject", "whole people are held out"
+    if min(map(len, _runs_by_type(trials, scored))) > 1:
+        return "within-subject", "whole runs are held out"
+    return "blocks", "there are too few runs to hold one out, so stretches of time are; expect less on another day"
 
 
 def validation_split(trials: Trials, share: float, seed: int) -> Split:
@@ -104,7 +129,7 @@ def _by_run(trials: Trials, person: np.ndarray, scored: np.ndarray, folds: int |
     if min(map(len, types)) < 2:
         raise MotoreegError(
             f"Holding out whole runs needs two runs of each type, and {who} has only one. "
-            "Fetch the other runs, leave that subject out, or use cross-subject."
+            "Add runs, leave that subject out, or use the protocol blocks or cross-subject."
         )
     folds = _count_folds(folds, 3, min(map(len, types)), f"runs of each type for {who}")
     held_out = [trials.meta.run.isin([run for runs in types for run in runs[fold::folds]]) for fold in range(folds)]
@@ -112,6 +137,33 @@ def _by_run(trials: Trials, person: np.ndarray, scored: np.ndarray, folds: int |
         Split(fold, np.flatnonzero(person & ~out), np.flatnonzero(person & out & scored))
         for fold, out in enumerate(held_out)
     ]
+
+
+def _by_block(trials: Trials, person: np.ndarray, scored: np.ndarray, folds: int | None) -> list[Split]:
+    """A trial that overlaps a held-out one, or lies within a second of it, is not trained on."""
+    rows = np.flatnonzero(person & scored)
+    meta, y, reach = trials.meta.iloc[rows], trials.y[rows], trials.window[1] - trials.window[0] + 1
+    run = meta.run.to_numpy()
+    if any(len(set(y[run == number])) < 2 for number in set(run)):
+        raise MotoreegError(
+            "A class has only one run, which holds nothing else, so a decoder could score by recognising the run. "
+            "Record each class in two runs or more, in turns."
+        )
+    times = meta["onset"] if "onset" in meta else meta.trial * reach * 0.9  # without times, the neighbours go
+    place = (times.groupby(run).rank(method="first") - 1) / times.groupby(run).transform("size")
+    for count in range(5, 1, -1) if folds is None else [_count_folds(folds, 5, len(rows), "trials")]:
+        splits = []
+        for fold in range(count):
+            out = np.floor(place.to_numpy() * count + 1e-9) == fold
+            held = times.where(out).groupby(run)
+            near = ((times > held.transform("min") - reach) & (times < held.transform("max") + reach)).to_numpy()
+            splits.append(Split(fold, np.union1d(rows[~near], np.flatnonzero(person & ~scored)), rows[out]))
+        if all(set(trials.y[side]) == set(y) for one in splits for side in (one.train, one.test)):
+            return splits
+    raise MotoreegError(
+        "Some stretch of the run lacks a class, so a decoder could score by slow drift. Ask for fewer folds, or record "
+        "more trials with the classes in mixed order."
+    )
 
 
 def _pool(splits: list[Split], fold: int) -> Split:

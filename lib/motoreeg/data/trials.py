@@ -26,7 +26,9 @@ class Trials:
     band: tuple[float, float] | None = None  # what the band-pass kept, in Hz
     meta: pd.DataFrame = field(default_factory=pd.DataFrame)  # subject, run, trial, train_only
     source: str = OWN  # tells subject 1 of one study from subject 1 of another
-    dropped: int = 0  # trials that overhung their recording when these were cut
+    dropped: int = 0  # trials that overhung their recording, or a gap in it, when these were cut
+    reference: list[str] | None = None  # the channels whose mean was subtracted, where that is known
+    events: dict[str, str] | None = None  # marker → class, for your own recordings
 
     def __post_init__(self) -> None:
         self.x, self.y = np.asarray(self.x, np.float32), np.asarray(self.y)

@@ -66,7 +66,7 @@ class TemporalFilter(nn.Module):
         n = next_fast_len(n_times + length - 1, real=True)  # enough zeros that the end cannot wrap into the start
         kernels = self.weight.flip(-1).repeat_interleave(self.share, dim=0)  # PyTorch's "convolution" does not flip
         centred = F.pad(kernels, (0, n - length)).roll(-(length // 2), dims=-1)  # so that nothing is delayed
-        return _FFTConvolution.apply(x, centred)
+        return _FFTConvolution.apply(x.to(centred.dtype), centred)  # an FFT stays whole under mixed precision
 
 
 class _FFTConvolution(torch.autograd.Function):

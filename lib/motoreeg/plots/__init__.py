@@ -2,6 +2,7 @@
 
 from .cap import cap_3d
 from .diagrams import flow, network
+from .erd import class_spectra, erd_maps
 from .results import accuracies, confusion, learning_curves
 from .signals import scalp, spectrum, time_frequency, traces
 from .style import CUE, GREY, PALETTE, canvas, colour, figure, stamp, use_style
@@ -13,8 +14,10 @@ __all__ = [
     "accuracies",
     "canvas",
     "cap_3d",
+    "class_spectra",
     "colour",
     "confusion",
+    "erd_maps",
     "figure",
     "flow",
     "learning_curves",

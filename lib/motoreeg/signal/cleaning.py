@@ -27,8 +27,12 @@ def resample(x: Float[ndarray, "... time"], sfreq: float, new_sfreq: float) -> F
     if new_sfreq == sfreq:
         return x
     # MNE's own resampling stretches time slightly whenever the new length is not a whole number.
-    up, down = Fraction(new_sfreq / sfreq).limit_denominator(10_000).as_integer_ratio()
-    return resample_poly(np.asarray(x, float), up, down, axis=-1, padtype="reflect")
+    return resample_poly(np.asarray(x, float), *rate_ratio(sfreq, new_sfreq), axis=-1, padtype="reflect")
+
+
+def rate_ratio(sfreq: float, new_sfreq: float) -> tuple[int, int]:
+    """So many new samples for so many old ones."""
+    return Fraction(new_sfreq / sfreq).limit_denominator(10_000).as_integer_ratio()
 
 
 def average_reference(x: Float[ndarray, "... channel time"]) -> Float[ndarray, "... channel time"]:

@@ -1,8 +1,8 @@
 """`Decoder`: a model and the recipe around it, as a scikit-learn estimator."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,24 +12,30 @@ import pandas as pd
 import torch
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
-from torch import Tensor, nn
+from torch import Tensor
 
 from .. import models
 from ..data import Trials
 from ..data.splits import validation_split
 from ..errors import MotoreegError, require_known
-from ..signal import covariances
-from . import checkpoint, settings
-from .distillation import Committee, Distillation, Teaching
+from . import fitting, saving, settings
 from .freezing import training_only
 from .inputs import Layout, class_indices, labelled_trials
-from .loop import Batch, Callback, choose_device, logits_of, seeded, train, training_step
+from .loop import Callback, logits_of, seeded
 from .mirror import Mirror
 from .people import EVERYONE, adapt_matrices, apply_matrices, fit_matrices, people_in, person_names
-from .transfer import Transfer
 
-BEST_MODEL, BEST_MEMBERS = "eegnet", 3
-TUNABLE = ("epochs", "learning_rate", "weight_decay", "batch_size", "seed", "transfer", "transfer_weight", "device")
+TUNABLE = (
+    "epochs",
+    "learning_rate",
+    "schedule",
+    "weight_decay",
+    "batch_size",
+    "seed",
+    "transfer",
+    "transfer_weight",
+    "device",
+)
 
 
 @dataclass(eq=False, repr=False)
@@ -52,7 +58,8 @@ class Decoder(ClassifierMixin, BaseEstimator):
     distill: str | None = None  # learn from an EEGNet teacher too: "offline", "online", "label-free" or "mixed"
     distill_options: dict[str, Any] | None = None  # changes to that form's `Teaching`, such as {"temperature": 4}
     transfer: str | None = None  # pull the features toward those of `fit`'s target: "mmd", "coral" or "dann"
-    transfer_weight: float = 0.5  # λ, the weight of that pull in the loss
+    transfer_weight: float | None = None  # λ, the weight of that pull in the loss; each method has its own default
+    schedule: str = "one-cycle"  # of the learning rate; or "cosine", "restarts" or "constant"
     sfreq: float = 160.0  # the sampling rate of bare arrays; Trials know their own
     device: str = "auto"
     progress: bool = True
@@ -85,25 +92,29 @@ class Decoder(ClassifierMixin, BaseEstimator):
                 matrices |= adapt_matrices(target[newcomers])
             adapted = sorted(set(person_names(target)[newcomers | bool(self.transfer)]))
             unlabelled = apply_matrices(matrices, target) if self.transfer else None
-        if self.validation and self._kind in models.NETWORKS:
+        if self.validation and fitting.kind(self) in models.NETWORKS:
             _, kept, held_out = validation_split(trials, self.validation, self.seed)
             inputs, targets, validation = inputs[kept], targets[kept], (inputs[held_out], targets[held_out])
 
         with seeded(self.seed):
-            members = self._build(layout, len(labels))
-            teach = partial(self._train, x=inputs, y=targets, validation=validation, mirror=mirror)
+            members = fitting.build(self, layout, len(labels))
+            teach = partial(fitting.train_member, self, x=inputs, y=targets, validation=validation, mirror=mirror)
             histories = []
             for member in members:
                 if self.distill:
-                    step = self._distillation(layout, len(labels), teach)
+                    step = fitting.distillation_step(self, layout, len(labels), teach)
                 else:
-                    step = self._step(member, unlabelled, mirror)
+                    step = fitting.transfer_step(self, member, unlabelled, mirror)
                 histories.append(teach(member, step=step, callback=callback))
 
         self.classes_, self.layout_, self.mirror_, self.members_ = labels, layout, mirror, members.cpu().eval()
         self.matrices_, self.adapted_ = matrices, adapted
         # Naming the model and its members keeps a checkpoint readable when the best recipe changes.
-        self.settings_ = deepcopy(self.get_params()) | {"model": self._kind, "members": len(members), "device": "auto"}
+        self.settings_ = deepcopy(self.get_params()) | {
+            "model": fitting.kind(self),
+            "members": len(members),
+            "device": "auto",
+        }
         self.runs_, self.tuned_ = dict[str, list](), False
         return self._record(trials, histories)
 
@@ -116,7 +127,7 @@ class Decoder(ClassifierMixin, BaseEstimator):
         the features are also held near those of `source`, some of the earlier training trials.
         """
         check_is_fitted(self)
-        require_known("network to fine-tune", self._kind, models.NETWORKS)
+        require_known("network to fine-tune", fitting.kind(self), models.NETWORKS)
         for change in changes:
             require_known("setting for fine-tuning", change, TUNABLE)
         fresh = {"validation": 0, "patience": None, "distill": None, "distill_options": None, "transfer": None}
@@ -132,8 +143,8 @@ class Decoder(ClassifierMixin, BaseEstimator):
         with seeded(tuned.seed):
             for member in tuned.members_:
                 with training_only(member, layers):
-                    step = tuned._step(member, others, self.mirror_)
-                    histories.append(tuned._train(member, x, y, None, self.mirror_, step))
+                    step = fitting.transfer_step(tuned, member, others, self.mirror_)
+                    histories.append(fitting.train_member(tuned, member, x, y, None, self.mirror_, step))
         tuned.members_, tuned.tuned_ = tuned.members_.cpu().eval(), True
         tuned.adapted_ = sorted({*tuned.adapted_, *person_names(labelled)})
         return tuned.set_params(**self.get_params())._record(labelled, histories)
@@ -187,119 +198,37 @@ class Decoder(ClassifierMixin, BaseEstimator):
 
     def trained_on(self, trials: Trials) -> np.ndarray:
         """A mask of the trials from runs that `fit` was given. A score on those would flatter."""
+        if "recording" in trials.meta:  # your own files are known by their contents, wherever they are moved
+            return trials.meta.recording.isin([run for runs in self.runs_.values() for run in runs]).to_numpy()
         origins = zip(person_names(trials), trials.meta.run, strict=True)
         return np.array([run in self.runs_.get(person, ()) for person, run in origins], bool)
 
     def save(self, path: str | Path) -> None:
         """Write one safetensors file. An older file of that name stays whole until the new one is complete."""
         check_is_fitted(self)
-        description = {
-            "settings": self.settings_,
-            "layout": asdict(self.layout_),
-            "classes": self.classes_,
-            "mirror": self.mirror_ and asdict(self.mirror_),
-            "trained_on": self.runs_,
-            "adapted": self.adapted_,
-            "tuned": self.tuned_,
-            "history": self.history_.to_dict("list"),
-        }
-        matrices = {f"matrix/{person}": torch.tensor(matrix) for person, matrix in self.matrices_.items()}
-        checkpoint.write(path, description, self.members_.state_dict() | matrices)
+        saving.save(self, path)
 
     @classmethod
     def load(cls, path: str | Path) -> "Decoder":
-        saved, arrays = checkpoint.read(path)
-        decoder = cls(**saved["settings"])
-        decoder.settings_ = saved["settings"]
-        decoder.classes_, decoder.layout_ = np.array(saved["classes"]), Layout(**saved["layout"])
-        decoder.mirror_ = saved["mirror"] and Mirror(**saved["mirror"])
-        decoder.runs_, decoder.adapted_ = saved["trained_on"], saved["adapted"]
-        decoder.tuned_ = saved.get("tuned", False)
-        decoder.history_ = pd.DataFrame(saved["history"])
-        matrices = [name for name in arrays if name.startswith("matrix/")]
-        decoder.matrices_ = {name.removeprefix("matrix/"): arrays.pop(name).numpy() for name in matrices}
-        with seeded(0):
-            decoder.members_ = decoder._build(decoder.layout_, len(decoder.classes_)).eval()
-        decoder.members_.load_state_dict(arrays)
-        return decoder
+        return saving.load(cls, path)
 
     @property
     def name(self) -> str:
         """The model as a table of predictions calls it, such as "eegnet-x3" or "msc-t3am+online"."""
-        parts = [self._kind + f"-x{self._n_members}" * (self._n_members > 1), self.distill, self.transfer]
+        count = fitting.n_members(self)
+        parts = [fitting.kind(self) + f"-x{count}" * (count > 1), self.distill, self.transfer]
         return "+".join(filter(None, parts)) + "+tuned" * getattr(self, "tuned_", False)
 
     def check_settings(self) -> None:
         """Refuse settings that cannot work, before any time is spent."""
-        settings.check(self, self._kind)
-
-    @property
-    def _kind(self) -> str:
-        return BEST_MODEL if self.model is None else self.model
-
-    @property
-    def _n_members(self) -> int:
-        if self._kind in models.PIPELINES:
-            return 1  # they have no random start, so a second would only repeat the first
-        return self.members or (BEST_MEMBERS if self.model is None else 1)
-
-    def _build(self, layout: Layout, n_classes: int) -> nn.ModuleList:
-        n_channels, options = len(layout.channels), self.options or {}
-        if self._kind in models.PIPELINES:
-            return nn.ModuleList([models.PIPELINES[self._kind](n_channels, n_classes, **options)])
-        shape = n_channels, layout.n_times, n_classes, layout.sfreq
-        return nn.ModuleList(models.build(self._kind, *shape, **options) for _ in range(self._n_members))
+        settings.check(self)
 
     def _record(self, trials: Trials, histories: list[pd.DataFrame]) -> "Decoder":
+        runs = trials.meta.get("recording", trials.meta.run)
         for who, rows in people_in(trials):
-            self.runs_[who] = list(dict.fromkeys([*self.runs_.get(who, ()), *trials.meta.run.iloc[rows].tolist()]))
+            self.runs_[who] = list(dict.fromkeys([*self.runs_.get(who, ()), *runs.iloc[rows].tolist()]))
         self.history_ = pd.concat([one.assign(member=k) for k, one in enumerate(histories)], ignore_index=True)
         return self
-
-    def _step(self, member: nn.Module, others: Tensor | None, mirror: Mirror | None) -> Callable[..., float]:
-        if self.transfer is None or others is None:
-            return training_step
-        return Transfer(member, others, self.transfer, self.transfer_weight, mirror)
-
-    def _distillation(self, layout: Layout, n_classes: int, teach: Callable) -> Callable[..., float]:
-        """A step that consults EEGNet teachers, who see the same trials as the student."""
-        teaching = Teaching.of(str(self.distill), self.distill_options)
-        shape = len(layout.channels), layout.n_times, n_classes, layout.sfreq
-        teachers = [models.build("eegnet", *shape) for _ in range(teaching.teachers)]
-        for teacher in [] if teaching.online else teachers:
-            teach(teacher)
-        return Distillation(Committee(teachers), teaching)
-
-    def _train(
-        self,
-        member: nn.Module,
-        x: Tensor,
-        y: Tensor,
-        validation: Batch | None,
-        mirror: Mirror | None,
-        step: Callable[..., float] = training_step,
-        callback: Callback | None = None,
-    ) -> pd.DataFrame:
-        if isinstance(member, models.Pipeline):
-            covs, labels = covariances(x.numpy()), y.numpy()
-            member.fit(*(mirror.double(covs, labels) if mirror else (covs, labels)))
-            return pd.DataFrame()
-        return train(
-            member.to(choose_device(self.device)),
-            x,
-            y,
-            epochs=self.epochs,
-            batch_size=self.batch_size,
-            learning_rate=self.learning_rate,
-            weight_decay=self.weight_decay,
-            validation=validation,
-            patience=self.patience,
-            augment=mirror,
-            step=step,
-            average_last=self.average_last,
-            callback=callback,
-            progress=self.progress,
-        )
 
     def _vote(self, x: Tensor) -> Tensor:
         """The mean answer of all members, for the trials and for their mirror images."""

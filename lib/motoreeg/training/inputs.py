@@ -21,10 +21,21 @@ class Layout:
     tmin: float
     band: tuple[float, float] | None
     source: str
+    reference: list[str] | None = None
+    events: dict[str, str] | None = None
 
     @classmethod
     def of(cls, trials: Trials) -> "Layout":
-        return cls(trials.channels, trials.sfreq, trials.shape[-1], trials.tmin, trials.band, trials.source)
+        return cls(
+            trials.channels,
+            trials.sfreq,
+            trials.shape[-1],
+            trials.tmin,
+            trials.band,
+            trials.source,
+            trials.reference,
+            trials.events,
+        )
 
     @property
     def window(self) -> tuple[float, float]:
@@ -43,7 +54,8 @@ class Layout:
                     "Load them with the same settings."
                 )
             require_usable(data.x)
-            return data if data.channels == self.channels else data.pick(self.channels)
+            picked = data if data.channels == self.channels else data.pick(self.channels)
+            return self._referenced(picked, data)
         x = require_usable(data.x if isinstance(data, Trials) else data)
         if x.shape[1:] != (len(self.channels), self.n_times):
             raise MotoreegError(
@@ -51,6 +63,19 @@ class Layout:
                 f"but these are {x.shape[1]} × {x.shape[2]}."
             )
         return Trials(x, np.zeros(len(x)), ["unknown"], self.channels, self.sfreq, source=ARRAYS)
+
+    def _referenced(self, picked: Trials, whole: Trials) -> Trials:
+        """Whatever the trials are measured against, subtracting the mean of the training reference undoes it."""
+        if self.reference is None or whole.reference is None or set(self.reference) == set(whole.reference):
+            return picked
+        if not self.reference or set(self.reference) - set(whole.channels):
+            raise MotoreegError(
+                f"This decoder's trials were measured against the mean of {len(self.reference)} channels, and these "
+                f"against that of {len(whole.reference)}; the two differ in "
+                f"{', '.join(sorted({*self.reference} ^ {*whole.reference}))}. Use `motoreeg predict` on the file."
+            )
+        mean = whole.pick(self.reference).x.mean(axis=1, keepdims=True)
+        return replace(picked, x=picked.x - mean, reference=self.reference)
 
 
 def require_usable(data: Any) -> np.ndarray:

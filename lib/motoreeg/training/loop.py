@@ -13,6 +13,7 @@ from torch.optim.swa_utils import AveragedModel
 
 from ..errors import MotoreegError
 from ..progress import progress_bar
+from .schedules import make_scheduler
 
 Batch = tuple[Tensor, Tensor]  # trials and their labels
 Callback = Callable[[pd.DataFrame], None]  # is shown the history after every epoch
@@ -36,6 +37,7 @@ def train(
     batch_size: int = 32,
     learning_rate: float = 3e-3,
     weight_decay: float = 0.01,
+    schedule: str = "one-cycle",
     validation: Batch | None = None,
     patience: int | None = None,
     augment: Callable[[Tensor, Tensor], Batch] | None = None,
@@ -44,7 +46,7 @@ def train(
     callback: Callback | None = None,
     progress: bool = True,
 ) -> pd.DataFrame:
-    """Train with AdamW and a rate that rises and then falls, on the network's device. Returns a row an epoch.
+    """Train with AdamW and a rate that follows `schedule`, on the network's device. Returns a row an epoch.
 
     With `validation`, the network ends with the weights of the epoch that had the lowest validation loss, and
     `patience` stops after that many epochs without a new lowest. Without it, the last epoch stands, or
@@ -58,7 +60,7 @@ def train(
     weights = [*network.parameters(), *(step.to(device).parameters() if isinstance(step, nn.Module) else ())]
     optimizer = torch.optim.AdamW(weights, learning_rate, weight_decay=weight_decay, fused=True)
     averaged = AveragedModel(network, use_buffers=True) if average_last else None
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, learning_rate, total_steps=epochs * n_batches)
+    scheduler = make_scheduler(schedule, optimizer, epochs * n_batches)
     history: list[dict[str, float]] = []
     best_loss, best_epoch, best_weights = math.inf, 0, None
 
@@ -70,7 +72,7 @@ def train(
                 batch = x.index_select(0, rows).to(device), y[rows].to(device)
                 loss = step(network, optimizer, *(augment(*batch) if augment else batch))
                 _require_finite(loss, epoch, learning_rate)
-                schedule.step()
+                scheduler.step()
                 total += loss * len(rows)
             row = {"epoch": epoch, "loss": total / len(x)}
 

@@ -45,7 +45,7 @@ def adapt_matrices(trials: Trials) -> Matrices:
         if len(rows) < FEWEST_TRIALS:
             raise MotoreegError(
                 f"Aligning {person} takes at least {FEWEST_TRIALS} trials (no labels needed), and there are "
-                f"{len(rows)}. Give more, or train a decoder with align=False."
+                f"{len(rows)}. Give more, or train a decoder with align=False (--no-align)."
             )
     return fit_matrices(trials, align=True)
 

@@ -6,14 +6,18 @@ from typing import TYPE_CHECKING
 from .. import models
 from ..errors import MotoreegError, require_known
 from .distillation import FORMS, Teaching
+from .fitting import kind
 from .loop import choose_device
+from .schedules import SCHEDULES
 from .transfer import METHODS
 
 if TYPE_CHECKING:
     from .decoder import Decoder
 
 
-def check(decoder: "Decoder", model: str) -> None:
+def check(decoder: "Decoder") -> None:
+    model = kind(decoder)
+    require_known("schedule", decoder.schedule, SCHEDULES)
     require_known("model", model, models.MODELS)
     for option in decoder.options or {}:
         require_known(f"option of {model}", option, models.options_of(model))
@@ -50,5 +54,6 @@ def _check_numbers(decoder: "Decoder") -> None:
     }
     for name, (holds, rule) in rules.items():
         value = getattr(decoder, name)
-        if not (isinstance(value, Real) and holds(value)):
+        unset = value is None and name == "transfer_weight"
+        if not unset and not (isinstance(value, Real) and holds(value)):
             raise MotoreegError(f"{name} {rule}; got {value!r}.")

@@ -10,7 +10,7 @@ from ..errors import require_known
 from . import losses
 from .loop import Batch
 
-METHODS = ("mmd", "coral", "dann")
+METHODS = {"mmd": 0.5, "coral": 1.0, "dann": 0.003}  # each with its usual weight: the distances differ in scale
 
 
 def reverse_gradient(x: Tensor) -> Tensor:
@@ -42,12 +42,13 @@ class Transfer(nn.Module):
         network: nn.Module,
         unlabelled: Tensor,
         method: str = "mmd",
-        weight: float = 0.5,
+        weight: float | None = None,
         augment: Callable[[Tensor, Tensor], Batch] | None = None,
     ) -> None:
         super().__init__()
         require_known("transfer method", method, METHODS)
-        self.unlabelled, self.weight, self.augment = unlabelled, weight, augment
+        self.unlabelled, self.augment = unlabelled, augment
+        self.weight = METHODS[method] if weight is None else weight
         n_features = network.get_parameter("classifier.weight").shape[1]
         self.distance = Adversary(n_features) if method == "dann" else getattr(losses, method)
 

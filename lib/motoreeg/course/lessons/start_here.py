@@ -16,7 +16,7 @@ def belief_along(decoder: Decoder, raw: mne.io.BaseRaw, subject: int, seconds: f
     moments = np.arange(layout.window[1], seconds, 0.25)
     marked = raw.copy().set_annotations(mne.Annotations(moments - layout.window[1], 0, "now"), verbose="error")
     stretches = make_trials(
-        [Recording(marked, {"now": "unknown"}, subject)],
+        [Recording.of(marked, {"now": "unknown"}, subject)],
         ["unknown"],
         band=layout.band,
         window=layout.window,
