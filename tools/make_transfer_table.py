@@ -1,0 +1,131 @@
+"""What helps a decoder on people whom it has not trained on? Imagined left against right fist, on real recordings.
+
+    weight    λ from 0 to too much, for EEGNet without alignment, on subjects 1–12. Each default λ is its best above 0.
+    methods   MMD, CORAL, DANN and alignment, alone and on top of the recipe, on subjects 1–18
+    loso      MSFT's build-up beside EEGNet, as its source tests it: 4–40 Hz, adapted on one run, scored on the others
+    labels    accuracy against the number of a new person's labelled trials
+    msft      MSFT with every default, to set beside data/results/recipe.csv
+
+All but the last train for fewer steps and at a lower sampling rate, which keeps the band and cuts the cost to a third.
+The table is data/results/transfer_<experiment>.csv.
+"""
+
+from functools import cache, partial
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from tables import Table, make_parser
+
+import motoreeg as me
+from motoreeg.data.tasks import TRACKS
+from motoreeg.training.transfer import METHODS
+
+load = partial(me.load, "left-right", subjects="1-18", simulated=False)
+Decoder = partial(me.Decoder, epochs=20, device="cpu", progress=False)
+
+WEIGHTS = {"mmd": (0, 0.1, 0.5, 1, 5, 50), "coral": (1, 10, 100, 10_000), "dann": (0.003, 0.02, 0.1, 0.5, 5)}
+BUILD_UP = {
+    "csp-lda": {"model": "csp-lda"},
+    "eegnet": {"model": "eegnet"},
+    "eegnet + MMD": {"model": "eegnet", "transfer": "mmd"},
+    "CNN": {"model": "msft", "options": {"n_layers": 0, "multi_scale": False}},
+    "+ transformer": {"model": "msft", "options": {"multi_scale": False}},
+    "+ multi-scale": {"model": "msft"},
+    "+ MMD": {"model": "msft", "transfer": "mmd"},
+}
+BUDGETS = (4, 10, 20, 28)
+TUNINGS = [  # each with its learning rate. The source's is a tenth of the usual; the highest did best on subjects 1–12.
+    *product(("scratch csp-lda", "scratch eegnet"), [3e-3]),
+    *product(("head", "all"), [3e-4]),
+    *product(("head", "some", "all", "all + MMD"), [1.5e-2]),
+]
+
+
+def weight(table: Table, seed: int) -> None:
+    trials = load(subjects="1-12", **TRACKS["standard"], sfreq=80, executed=True)
+    for method, value in [("none", 0), *((name, weight) for name in WEIGHTS for weight in WEIGHTS[name])]:
+        settings = {} if method == "none" else {"transfer": method, "transfer_weight": value}
+        decoder = Decoder("eegnet", seed=seed, align=False, **settings)
+        table.add(partial(me.evaluate, decoder, trials), transfer=method, weight=value, seed=seed)
+
+
+def methods(table: Table, seed: int, models: tuple[str, ...] = ("eegnet", "msft")) -> None:
+    for track in TRACKS:
+        trials = load(**TRACKS[track], sfreq=80, executed=True)
+        for model, recipe in product(models, (False, True)):  # the recipe is mirroring and executed trials
+            used = trials if recipe else trials[~trials.meta.train_only]
+            for align, transfer in [(False, None), (True, None), *((recipe, method) for method in METHODS)]:
+                epochs = 20 if recipe else 40  # the same number of steps
+                decoder = Decoder(model, epochs=epochs, seed=seed, mirror=recipe, align=align, transfer=transfer)
+                columns = {"track": track, "model": model, "recipe": recipe, "align": align}
+                table.add(partial(me.evaluate, decoder, used), **columns, transfer=transfer or "none", seed=seed)
+
+
+def loso(table: Table, seed: int) -> None:
+    trials = load(band=(4, 40), sfreq=100)
+    for step, settings in BUILD_UP.items():
+        run = partial(me.evaluate, Decoder(**settings, seed=seed), trials, "loso", calibration=1)
+        table.add(run, step=step, seed=seed)
+
+
+def labels(table: Table, seed: int) -> None:
+    for track in TRACKS:
+        trials = load(**TRACKS[track], sfreq=80, executed=True)
+        for (tuning, rate), n_labels in [(("none", 0), 0), *product(TUNINGS, BUDGETS)]:
+            run = partial(calibrated, trials, seed, tuning, rate, n_labels)
+            table.add(run, track=track, tuning=tuning, rate=rate, n_labels=n_labels, seed=seed)
+        pretrained.cache_clear()
+
+
+@cache
+def pretrained(trials: me.Trials, seed: int, fold: int) -> me.Decoder:
+    return Decoder("eegnet", seed=seed).fit(trials[me.data.split(trials)[fold].train])
+
+
+def calibrated(trials: me.Trials, seed: int, tuning: str, rate: float, n_labels: int) -> pd.DataFrame:
+    """Each seed scores another of a person's three runs. The other two align them, and give the first labels."""
+    tables = []
+    for fold, train, test in me.data.split(trials):
+        source = trials[np.random.default_rng(seed).choice(train, 128, replace=False)]
+        for _, rows in trials.meta.iloc[test].groupby("subject"):
+            scored = (rows.run == rows.run.unique()[seed]).to_numpy()
+            seen, decoder = trials[rows.index[~scored]], pretrained(trials, seed, fold)
+            labelled = seen[pd.Series(seen.y).groupby(seen.y).head(n_labels // 2).index]
+            if tuning.startswith("scratch"):
+                decoder = Decoder(tuning.split()[1], seed=seed, epochs=40).fit(labelled)
+            elif tuning == "none":
+                decoder.adapt(seen)
+            else:
+                pull = {"transfer": "mmd", "source": source} if "MMD" in tuning else {}
+                decoder = decoder.adapt(seen).fine_tuned(labelled, tuning.split()[0], learning_rate=rate, **pull)
+            tables.append(me.analysis.prediction_table(decoder, trials[rows.index[scored]], fold))
+    return pd.concat(tables)
+
+
+def msft(table: Table, seed: int) -> None:
+    for track in TRACKS:
+        run = partial(me.evaluate, me.Decoder("msft", seed=seed, device="cpu"), load(**TRACKS[track], executed=True))
+        table.add(run, track=track, seed=seed)
+
+
+def main() -> None:
+    experiments = {run.__name__: run for run in (weight, methods, loso, labels, msft)}
+    parser = make_parser(__doc__)
+    parser.add_argument("experiment", choices=experiments)
+    parser.add_argument("--seeds", type=int, choices=[1, 2, 3], default=3, help="how many")
+    parser.add_argument("--model", choices=["eegnet", "msft"], help="for methods: only this network")
+    args = parser.parse_args()
+    run = (
+        partial(methods, models=(args.model,))
+        if args.model and args.experiment == "methods"
+        else experiments[args.experiment]
+    )
+    table = Table(f"transfer_{args.experiment}.csv", args.resume)
+    for seed in range(args.seeds):
+        run(table, seed)
+    table.finish()
+
+
+if __name__ == "__main__":
+    main()
