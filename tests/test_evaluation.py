@@ -163,3 +163,12 @@ def test_the_default_decoder_still_scores_as_its_shipped_table_says(real):
     rows = pd.read_csv(RESULTS / "recipe.csv").query("track == 'standard' and step == '+ three networks'")
     assert accuracy == pytest.approx(rows[rows.subject.isin(trials[test].subjects)].accuracy.mean(), abs=0.04)
     assert rows.accuracy.mean() >= 0.79
+
+
+def test_a_paired_difference_matches_people_by_name():
+    first, second = pd.Series([61.0, 72, 83, 54, 65, 76]), pd.Series([60.0, 70, 80, 50, 60, 70])
+    difference = me.analysis.paired(first, second[::-1])
+    assert difference == pytest.approx((3.5, 2.5706 * (3.5 / 6) ** 0.5, 2 / 2**6), rel=1e-4)
+    assert (str(difference), me.analysis.paired(first, first).p) == ("+3.5 ± 2.0", 1)
+    with pytest.raises(me.MotoreegError, match="the same people"):
+        me.analysis.paired(first, second[1:])

@@ -14,3 +14,4 @@ from .scores import kappa as kappa
 from .scores import luck_limit as luck_limit
 from .scores import score as score
 from .scores import scores_by as scores_by
+from .statistics import paired as paired
