@@ -1,6 +1,5 @@
 """What each subcommand does. `motoreeg` loads its parts when they are first used, so that help comes at once."""
 
-import re
 from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
@@ -100,6 +99,11 @@ def predict(args: Namespace) -> None:
         decoder.adapt(trials[new])
     if decoder.align and trials.source == me.data.trials.OWN and (~new & ~seen).any():
         print("These are taken for a person whom the decoder knows. For someone else, add --adapt.")
+    if trials.source == me.data.trials.OWN and not 1 / 15 < (size := float(decoder.inputs(trials).std())) < 15:
+        raise MotoreegError(
+            f"These trials are {size:.2g} times the size of those that the decoder knows. Give the --unit that it was "
+            "trained with or, for another amplifier, add --adapt."
+        )
     predictions = me.analysis.prediction_table(decoder, trials)
     if seen.any():
         print(f"{seen.sum()} of these trials come from runs that the decoder trained on, and are not scored.")
@@ -186,16 +190,8 @@ def _loader(args: Namespace) -> Callable[..., "me.Trials"]:
 def _study(args: Namespace, subjects: list[str] | None, channels: list[str] | None, events: object) -> "me.data.Study":
     pairs = [word.rpartition("=")[::2] for word in args.events or ()]
     named = dict(pair if all(pair) else (word, word) for word, pair in zip(args.events or (), pairs, strict=True))
-    people = [word for text in subjects or () for word in text.split(",")]
-    ranges = [re.fullmatch(r"(\d{1,4})-(\d{1,4})", word) for word in people]
-    chosen = [
-        one
-        for word, ends in zip(people, ranges, strict=True)
-        for one in (range(int(ends[1]), int(ends[2]) + 1) if ends else [word])
-    ]
-    study = me.data.Study(
-        args.path, named or events, sfreq=args.sfreq, unit=args.unit, channels=channels, subjects=chosen or None
-    )  # type: ignore[arg-type]
+    settings = {"sfreq": args.sfreq, "unit": args.unit, "channels": channels, "subjects": subjects}
+    study = me.data.Study(args.path, named or events, **settings)
     for out in filter(None, (args.out, getattr(args, "report", None))):
         require_writable(out, inputs=[survey.source.path for survey in study.surveys])
     return study

@@ -87,6 +87,12 @@ def test_a_recording_without_labels_is_predicted_and_not_scored(capsys):
     assert "accuracy" not in capsys.readouterr().out
 
 
+def test_a_forgotten_unit_is_noticed_at_prediction(capsys):
+    assert run("train study --unit 0.0224 --model csp-lda --out d") == 0
+    assert run("predict d study --out p.csv") == 1 and "Give the --unit" in capsys.readouterr().err
+    assert run("predict d study --unit 0.0224 --out p.csv") == 0
+
+
 def test_a_saved_decoder_is_fine_tuned_from_the_command_line():
     assert run("train study --events T1=left T2=right --model eegnet --epochs 1 --out d") == 0
     write(make_raw(5), ".", "edf", "sub-anna")

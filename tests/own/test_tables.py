@@ -68,7 +68,7 @@ def test_a_row_counter_is_no_clock(tmp_path, capsys):
 def test_other_columns_are_never_eeg_with_or_without_names(tmp_path):
     table, noise = as_table(RAW), np.random.default_rng(0).normal(size=N)
     table["marker"] = table.marker.map({"": 0, "T1": 1, "T2": 2})
-    table = table.assign(counter=np.arange(N) % 256, AccX=0.01 * noise)
+    table = table.assign(counter=np.arange(N) % 256, AccX=0.5 * noise)
     table.to_csv(tmp_path / "bare.csv", index=False, header=False)
     assert_clean(tmp_path / "bare.csv", [f"column {k}" for k in range(2, 6)], {1: "left", 2: "right"})
     table.assign(Gyro_Y=9 * noise, Delta_TP9=9 * noise, mystery=9 * noise).to_csv(tmp_path / "named.csv")
@@ -85,8 +85,39 @@ def test_a_marker_on_a_row_of_its_own_goes_with_the_next_sample(tmp_path):
     assert_clean(tmp_path / "a.csv")
 
 
+def test_emotivs_columns_are_told_apart(tmp_path):
+    table = as_table(RAW).rename(columns=lambda name: f"EEG.{name}" if name in RAW.ch_names else name)
+    code = table.pop("marker").map({"T1": 2, "T2": 1})
+    others = {"EEG.RawCq": table["EEG.AF7"][::-1].to_numpy(), "MarkerIndex": 3 - code, "MarkerType": code * 0 + 1}
+    table.assign(**others, MarkerValueInt=code).to_csv(tmp_path / "a.csv", index=False)
+    assert_clean(tmp_path / "a.csv", events={2: "left", 1: "right"})
+
+
+@pytest.mark.parametrize("column", ["marker", "trial_type", "y"])
+def test_zero_among_blanks_is_a_marker(column, tmp_path):
+    table = as_table(RAW)
+    table.assign(**{column: table.pop("marker").map({"T1": 0, "T2": 1})}).to_csv(tmp_path / "a.csv", index=False)
+    assert_clean(tmp_path / "a.csv", events={0: "left", 1: "right"})
+
+
+def test_epochs_stacked_in_one_table_stay_separate_trials(tmp_path):
+    trials = me.read(make_raw(texts=["T1", "T1", "T2"]), EVENTS, None, (-1, 4))
+    trials.to_epochs().to_data_frame().to_csv(tmp_path / "a.csv", index=False)
+    again = me.read(tmp_path / "a.csv", band=None)
+    assert again.labels.tolist() == trials.labels.tolist()
+    np.testing.assert_allclose(again.x, trials.crop(0, 4).x, atol=1e-3)
+
+
+def test_a_row_a_second_is_not_taken_for_a_thousand(tmp_path):
+    as_table(RAW).assign(time=pd.date_range("2024", periods=N, freq="1010ms")).to_csv(tmp_path / "a.csv", index=False)
+    with pytest.raises(me.MotoreegError, match="1 row.s. a second"):
+        me.read(tmp_path / "a.csv", sfreq=256)
+
+
 def test_a_label_held_in_every_row_may_be_zero(tmp_path):
-    as_table(RAW).assign(marker=np.select([RAW.times < 2, RAW.times < 8], [9, 0], 1)).to_csv(tmp_path / "a.csv")
+    as_table(RAW).assign(sampling_rate=1, marker=np.select([RAW.times < 2, RAW.times < 8], [9, 0], 1)).to_csv(
+        tmp_path / "a.csv"
+    )
     assert_clean(tmp_path / "a.csv", events={0: "left", 1: "right"})
 
 

@@ -75,6 +75,7 @@ def test_files_at_different_rates_meet_at_the_lowest(capsys):
         (("Stimulus/S  1", "Stimulus/S 12"), {"S 1": "left", 12: "right"}),
         (("a", "A"), {"a": "left", "A": "right"}),
         (("left", "right"), None),
+        (("left/cue", "right/cue"), ["left", "right"]),
     ],
 )
 def test_markers_are_matched_as_text(texts, events):
@@ -156,6 +157,9 @@ def test_a_passing_fault_drops_just_the_trials_it_touches_and_is_never_filtered(
         ("anna/s1.edf anna/day2/s2.edf ben/s1.edf", ["anna", "anna", "ben"]),
         ("day1/a.edf Session 2/a.edf 2024-05-01/a.edf train/a.edf tongue/a.edf", [1] * 5),
         ("day1/anna/a.edf day2/anna/a.edf", ["anna", "anna"]),
+        ("left_60s_01.csv left_60s_02.csv", [1, 1]),
+        ("subjects/anna/p300_1.edf subjects/ben/p300_1.edf", ["anna", "ben"]),
+        ("subject_A.edf subject_B.edf", ["a", "b"]),
         ("A01T.gdf A01E.gdf A02T.gdf", [1, 1, 2]),
     ],
 )
@@ -197,6 +201,35 @@ def test_a_recording_that_is_there_twice_is_used_once(copy, band, tmp_path, caps
     write(copy(with_mains(0)), tmp_path, "edf", "sub-2/c")
     assert me.read(tmp_path, EVENTS, band).meta.file.value_counts().to_dict() == {"sub-1/a.fif": 12, "sub-2/b.fif": 12}
     assert "sub-2/c.edf is a duplicate of sub-1/a.fif" in capsys.readouterr().out
+
+
+def test_a_cropped_copy_without_cues_is_known_in_a_folder_and_by_a_decoder(tmp_path):
+    for seed, name in enumerate(["left 1", "left 2", "right 1", "right 2"]):
+        write(make_raw(seed, n_cues=3).set_annotations(None), tmp_path, "edf", name)
+    decoder = me.Decoder("csp-lda").fit(me.read(tmp_path))
+    copy = write(make_raw(0, n_cues=3).set_annotations(None).crop(1.3).set_annotations(None), tmp_path, "csv", "left 3")
+    fresh = write(make_raw(9, n_cues=3).set_annotations(None), tmp_path, "csv", "left 4")
+    assert me.read(tmp_path).meta.file.str[:6].unique().tolist() == ["left 1", "left 2", "left 4", "right "]
+    assert decoder.trained_on(me.read(copy, "left")).all() and not decoder.trained_on(me.read(fresh, "left")).any()
+
+
+def test_the_end_of_a_trial_is_not_another_trial():
+    assert len(me.read(make_raw(texts=["left", "left/end", "right", "right/end"]), ["left", "right"])) == 6
+
+
+def test_a_run_that_stopped_early_blocks_nothing():
+    trials = me.read([make_raw(0), make_raw(1, n_cues=1), make_raw(2)], EVENTS)
+    assert sorted(len(one.test) for one in me.data.split(trials, me.data.choose_protocol(trials)[0])) == [1, 12, 12]
+
+
+def test_files_of_epochs_and_a_log_in_one_folder(tmp_path):
+    for subject in (1, 2, 3):
+        me.read(make_raw(subject), EVENTS, None).to_epochs().save(tmp_path / f"S0{subject}-epo.fif")
+    pd.DataFrame({"time": np.arange(120) / 100, "rt": np.cos(np.arange(120)), "cue": "left"}).to_csv(
+        tmp_path / "log.csv"
+    )
+    trials = me.read(tmp_path, subjects="01-2")
+    assert (trials.shape, trials.subjects) == ((24, 8, 512), [1, 2])
 
 
 def test_one_run_is_split_in_time_with_a_guard_between_the_sides():

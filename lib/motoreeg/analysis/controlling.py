@@ -1,6 +1,7 @@
 """Controls: the same evaluation where motor rhythms cannot help, or where nothing else can."""
 
 import re
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from ..data import Trials, choose_protocol
+from ..data.electrodes import is_standard
 from ..errors import MotoreegError
 from ..signal import average_reference
 from ..training import Decoder
@@ -31,6 +33,8 @@ def controls(
 
     def region(name: str) -> Trials:
         channels = [channel for channel in trials.channels if re.fullmatch(REGIONS[name], channel)]
+        if sum(map(is_standard, trials.channels)) <= len(trials.channels) / 2:
+            raise MotoreegError("The channels' names do not say where they sat.")
         if not 0 < len(channels) < len(trials.channels):
             raise MotoreegError(f"{'All' if channels else 'None'} of the channels are {name}.")
         part = trials.pick(channels)  # the average reference would bring in a share of all the others
@@ -58,7 +62,10 @@ def controls(
     results = {}
     for name, (meaning, make) in plans.items():
         try:
-            results[name] = Control(meaning, evaluate(decoder, make(), protocol, shuffled=name == "shuffled labels"))
+            with warnings.catch_warnings():  # on short epochs, MNE would say for each that the slow filter is longer
+                warnings.filterwarnings("ignore", "filter_length")
+                changed = make()
+            results[name] = Control(meaning, evaluate(decoder, changed, protocol, shuffled=name == "shuffled labels"))
         except MotoreegError as error:
             results[name] = Control(meaning, str(error))
     return results

@@ -116,10 +116,13 @@ def _part(share: float, count: int) -> int:
 
 
 def _runs_by_type(trials: Trials, rows: np.ndarray) -> list[list]:
-    """Runs are of one type when they hold the same classes."""
+    """Runs are of one type when they hold the same classes. A lone run that stopped early may lack some."""
     run, types = trials.meta.run.to_numpy(), defaultdict(list)
     for number in sorted(set(run[rows])):
         types[frozenset(trials.y[rows & (run == number)])].append(number)
+    for classes in sorted(types, key=len):
+        if len(types[classes]) == 1 and (fuller := [other for other in types if classes < other]):
+            types[fuller[0]] += types.pop(classes)
     return list(types.values())
 
 

@@ -16,6 +16,7 @@ from torch import Tensor
 
 from .. import models
 from ..data import Trials
+from ..data.fingerprints import overlap
 from ..data.splits import validation_split
 from ..errors import MotoreegError, require_known
 from . import fitting, saving, settings
@@ -199,7 +200,11 @@ class Decoder(ClassifierMixin, BaseEstimator):
     def trained_on(self, trials: Trials) -> np.ndarray:
         """A mask of the trials from runs that `fit` was given. A score on those would flatter."""
         if "recording" in trials.meta:  # your own files are known by their contents, wherever they are moved
-            return trials.meta.recording.isin([run for runs in self.runs_.values() for run in runs]).to_numpy()
+            known = [set(str(run).split()) for runs in self.runs_.values() for run in runs]
+            seen = [
+                mark for mark in set(trials.meta.recording) if any(overlap(set(mark.split()), one) for one in known)
+            ]
+            return trials.meta.recording.isin(seen).to_numpy()
         origins = zip(person_names(trials), trials.meta.run, strict=True)
         return np.array([run in self.runs_.get(person, ()) for person, run in origins], bool)
 

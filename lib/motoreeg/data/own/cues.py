@@ -1,7 +1,8 @@
 """Where each recording's trials start, and of which class they are."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +11,31 @@ import numpy as np
 from ...errors import MotoreegError
 from ..tasks import cues_of
 from .folders import class_in_name
-from .markers import Marker, class_of, count_markers, find_cues, list_counts, tidy
+from .markers import Marker, classes_of, count_markers, find_cues, list_counts, tidy
 from .survey import Survey
 
 UNKNOWN, MOST_CLASSES = "unknown", 12
 
 
 def as_events(events: Any, surveys: Sequence[Survey]) -> dict[str, str]:
-    """Marker → class. By default each marker is a class or, if there are none, the first word of a file's name."""
+    """Marker → class. By default each marker is a class; with none, each file's first word or its folder."""
     if isinstance(events, Mapping):
         return {tidy(marker): tidy(name) for marker, name in events.items()}
     if events is not None:
-        return {tidy(marker): tidy(marker) for marker in ([events] if isinstance(events, str) else events)}
-    counts = count_markers([])
-    for survey in surveys:
-        counts += count_markers(survey.markers)
+        return {tidy(marker): tidy(marker) for marker in ([events] if np.isscalar(events) else events)}
+    counts = all_markers(surveys)
     if len(counts) > MOST_CLASSES:
         raise no_match(surveys, "There are too many kinds of marker for each to be a class")
-    words = [re.match(r"[^\W\d_]*", Path(survey.source.name).name.lower())[0] for survey in surveys]  # type: ignore[index]
-    named = sorted(set(words)) if all(words) and 1 < len(set(words)) <= MOST_CLASSES else []
-    return {text: text for text in sorted(counts) or named}
+    paths = [Path(survey.source.name.lower()) for survey in surveys]
+    first_words = {re.split(r"[\W\d_]", path.name)[0] for path in paths}
+    for words in () if counts else (first_words, {path.parent.name for path in paths}):
+        if all(words) and 1 < len(words) <= MOST_CLASSES:
+            return {word: word for word in sorted(words)}
+    return {text: text for text in sorted(counts)}
+
+
+def all_markers(surveys: Iterable[Survey]) -> Counter[str]:
+    return sum((count_markers(survey.markers) for survey in surveys), Counter[str]())
 
 
 def cues_by_recording(
@@ -39,22 +45,18 @@ def cues_by_recording(
 
     A recording that holds one class throughout has none, and is cut into windows that follow one another.
     """
-    found, lasting = [], [_lasts_throughout(survey) for survey in surveys]
-    cued = any(
-        class_of(text, events)
-        for survey, whole in zip(surveys, lasting, strict=True)
-        if not whole
-        for text in count_markers(survey.markers)
-    )
-    for survey, whole in zip(surveys, lasting, strict=True):
+    found, classes = [], classes_of(all_markers(surveys), events)
+    cued = bool(classes.keys() & all_markers(survey for survey in surveys if not _lasts_throughout(survey)))
+    for survey in surveys:
         name = survey.source.name
-        cues, conflicts = find_cues(survey.markers, events, survey.sfreq)
+        cues, conflicts = find_cues(survey.markers, classes, survey.sfreq)
         if conflicts:
             times = ", ".join(f"{time:g}" for time in conflicts[:10])
             notes.append(f"{name}: markers of different classes conflict at {times} s, so no trial is cut there.")
         if not cued:
             label = cues[0].text if cues else class_in_name(name, events)
-            label = label or (UNKNOWN if unlabelled and (whole or not survey.markers) else None)
+            cueless = len(count_markers(survey.markers)) == len(survey.markers)  # a cue would come more than once
+            label = label or (UNKNOWN if unlabelled and cueless else None)
             starts = np.arange(0, survey.n_times / survey.sfreq - (length := window[1] - window[0]) + 1e-9, length)
             cues = [Marker(start - window[0], 0, label) for start in starts] if label else []
         if cues:
@@ -72,9 +74,9 @@ def cues_by_recording(
 
 
 def no_match(surveys: Sequence[Survey], problem: str) -> MotoreegError:
-    counts = sum((count_markers(survey.markers) for survey in surveys), count_markers([]))
     return MotoreegError(
-        f"{problem}. The markers are: {list_counts(counts)}. Say which of them, or which words in the files' names, "
+        f"{problem}. The markers are: {list_counts(all_markers(surveys))}. Say which of them, or which words in "
+        "the files' names, "
         'stand for which class, as in events={"T1": "left", "T2": "right"} or --events T1=left T2=right.'
     )
 

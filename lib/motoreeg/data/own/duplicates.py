@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..fingerprints import overlap
 from ..trials import Trials
 
 ALIKE = 0.9  # the signatures of two different trials stay far below this
@@ -15,6 +16,13 @@ def without_repeats(trials: Trials, notes: list[str]) -> Trials:
         rows = slice(start, start + 512)
         alike = (keys[rows] @ keys[: rows.stop].T > ALIKE) & (recording[rows, None] > recording[: rows.stop])
         original[rows] = np.where(alike.any(axis=1), alike.argmax(axis=1), -1)
+
+    earlier: list[tuple[int, set[str]]] = []  # windows cut without cues need not line up, but fingerprints still do
+    for row, mark in trials.meta.assign(number=recording).drop_duplicates("number").get("recording", {}).items():
+        codes = set(mark.split())
+        for other in [other for other, theirs in earlier if overlap(codes, theirs)]:
+            original[recording == recording[row]] = other
+        earlier.append((row, codes))
 
     repeated, files = original >= 0, trials.meta.file
     for number in np.unique(recording[repeated]):

@@ -10,11 +10,12 @@ from .formats import BINARY, TEXT
 
 MOST_FILES = 50_000
 _COMPANIONS = (".vmrk", ".amrk", ".eeg", ".dat", ".fdt")
-_NAMED = r"(?<![a-z])(?:sub-([a-z0-9]+)|(?:subject|subj|sub|participant|person)[-_ ]?(\d+))"
-_NUMBERED = r"(?<![a-z])[sp][-_]?(\d\d+)(?!\d)|^a(\d\d)[te]\.gdf"  # as in S01, P12 or S001R04; BCI Competition IV 2a
+_SIDECAR = r"sub-.*(\.json|_(events|channels|electrodes|scans|sessions)\.tsv)"
+_NAMED = r"(?<![a-z])(?:subject|subj|sub|participant|person)(?:[-_ ]([a-z0-9]+)|(\d+))"
+_NUMBERED = r"(?<![a-z0-9])(?:s(\d{2,3})|p(0?\d\d))(?!\d)|^a(\d\d)[te]\.gdf"  # S001R04, P12 but not P300; 2a's A01T
 _NOT_A_PERSON = (
     r"(ses(sion)?|day|visit|run|block|part|train(ing)?|test(ing)?|val(idation)?|calibration|eeg|raw|data|recordings?"
-    r"|openbcisession|left|right|feet|hands|rest)?([-_ ].*|[\d_ .-]*)"
+    r"|subjects|participants|people|openbcisession|left|right|feet|hands|rest)?([-_ ].*|[\d_ .-]*)"
 )
 
 
@@ -49,7 +50,7 @@ def find_recordings(place: Path) -> tuple[list[Path], list[Path]]:
     )
     headed = {path.parent for path in paths if path.suffix.lower() in (".vhdr", ".ahdr", ".set")}
     paths = [path for path in paths if not (path.suffix.lower() in _COMPANIONS and path.parent in headed)]
-    paths = [path for path in paths if not (path.name.startswith("sub-") and path.suffix in (".json", ".tsv"))]
+    paths = [path for path in paths if not re.fullmatch(_SIDECAR, path.name)]
     readable = {path for path in paths if path.name.lower().endswith((*BINARY, *TEXT)) and path.exists()}
     return [path for path in paths if path in readable], [path for path in paths if path not in readable]
 
@@ -73,13 +74,12 @@ def owners(paths: Sequence[Path], root: Path, classes: Collection[str] = ()) -> 
         )
 
     def owner(path: Path) -> str:
-        parts = (root.absolute().parent.name,) * (path == root) + path.absolute().relative_to(
-            root.absolute().parent
-        ).parts
+        top = root.absolute().parent if path == root else root.absolute()
+        parts = path.absolute().relative_to(top.parent).parts
         for pattern in (_NAMED, _NUMBERED):
             for part in parts[::-1] if pattern == _NAMED else parts[1:] or parts:
                 if found := re.search(pattern, part.lower()):
-                    return found[1] or found[2]
+                    return next(filter(None, found.groups()))
         short = re.match(r"[sp](\d)(?!\d)", path.name.lower())
         return person_folder(path) or (short[1] if short else "1")
 

@@ -57,6 +57,10 @@ def open_file(path: Path, sfreq: float | None) -> mne.io.BaseRaw:
         )
     if not size and path.is_file():
         raise (NotARecording if suffix in TEXT else MotoreegError)(f"{path.name} is empty. Copy or export it again.")
+    if suffix in (".vhdr", ".set") and path.suffix != suffix:
+        raise MotoreegError(
+            f"MNE reads {path.name} only with its extension in lower case. Rename it to end in {suffix}."
+        )
     with blaming(path.name) as complaints:
         if suffix in TEXT:
             raw = read_table(path, sfreq)

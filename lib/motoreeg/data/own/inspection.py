@@ -4,13 +4,12 @@ import os
 import re
 import shlex
 import subprocess
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from ...errors import MotoreegError, by_reason, shortlist
 from ..electrodes import is_standard
-from .cues import MOST_CLASSES, as_events
+from .cues import MOST_CLASSES, all_markers, as_events
 from .markers import count_markers, list_counts
 from .quality import line_noise
 from .study import Study
@@ -73,7 +72,7 @@ def _scale(survey: Survey, unit: str | float | None) -> float | None:
 
 
 def _next_step(study: Study, path: Path) -> str:
-    counts = sum((count_markers(survey.markers) for survey in study.surveys), Counter[str]())
+    counts = all_markers(study.surveys)
     markers = [text for text, count in counts.most_common(MOST_CLASSES) if count > 1]  # a cue comes more than once
     for likely in (
         [text for text in markers if re.search("left|right|f[eo]{2}t|hand", text, re.I)],

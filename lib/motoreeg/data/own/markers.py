@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import mne
@@ -30,16 +30,17 @@ def tidy(value: Any) -> str:
 def changes(tracks: Mapping[str, np.ndarray]) -> list[tuple[int, str]]:
     """The sample and text of each marker in trigger channels or marker columns. A value that is held counts once.
 
-    Zero means no marker, unless the track is mostly a state, such as 0 for left and 1 for right. Markers of the
-    second track on are named like "track:value", so that its 1 is not the first track's.
+    Zero means no marker where it fills the track. It is one among blanks, or as a state such as 0 for left and 1 for
+    right. The track with the most kinds goes first, and the others' markers are named like "track:value".
     """
     found: list[tuple[int, str]] = []
-    for name, values in tracks.items():
+    for name, values in sorted(tracks.items(), key=lambda track: -len(pd.unique(track[1]))):
         codes, kinds = pd.factorize(values)
         texts = np.array([*map(tidy, kinds), ""], object)[codes]  # a missing value has the code -1
-        mostly_silent = np.mean((texts == "") | (texts == "0")) > 0.8
+        zeros = np.mean(texts == "0")
+        filler = zeros > 0.8 and not (zeros == 1 and re.search("label|class|target|condition", name.lower()))
         starts = np.flatnonzero(np.append(True, texts[1:] != texts[:-1]))
-        silent, prefix = ["", "nan", "NaN", "0" if mostly_silent else ""], f"{name}:" if found else ""
+        silent, prefix = ["", "nan", "NaN", "0" if filler else ""], f"{name}:" if found else ""
         found += [(int(start), prefix + texts[start]) for start in starts if texts[start] not in silent]
     return found
 
@@ -55,14 +56,14 @@ def annotate(raw: Any, markers: Iterable[tuple[int, str]], jumps: Iterable[np.nd
 def markers_of(raw: mne.io.BaseRaw, triggers: Sequence[str]) -> tuple[list[Marker], list[Marker], list[Marker]]:
     """A recording's markers, its breaks, and the stretches that someone marked as bad."""
     notes = raw.annotations
-    every = map(Marker, notes.onset - raw.first_time, notes.duration, map(tidy, notes.description))
     markers, breaks, bad = list[Marker](), list[Marker](), list[Marker]()
-    for one in every:
-        (breaks if _BREAK.fullmatch(one.text) else bad if re.match("bad(?![a-z])", one.text, re.I) else markers).append(
-            one
-        )
-
-    breaks = [one if one.text == "BAD_ACQ_SKIP" else one._replace(duration=0) for one in breaks]  # only it has samples
+    for one in map(Marker, notes.onset - raw.first_time, notes.duration, map(tidy, notes.description)):
+        if _BREAK.fullmatch(one.text):
+            breaks.append(one if one.text == "BAD_ACQ_SKIP" else one._replace(duration=0))  # only it covers samples
+        elif re.match("bad(?![a-z])", one.text.lower()):
+            bad.append(one)
+        elif not one.text.startswith("/muse/elements"):  # the headband's own guesses at blinks
+            markers.append(one)
 
     tracks = {}
     for name in triggers:
@@ -72,29 +73,37 @@ def markers_of(raw: mne.io.BaseRaw, triggers: Sequence[str]) -> tuple[list[Marke
             values *= 1e6
         codes = values.round().astype(int)
         tracks[name] = codes & 0xFFFF if name == "Status" else codes  # BioSemi keeps its own state in the higher bits
-    tracks = dict(sorted(tracks.items(), key=lambda track: -len(pd.unique(track[1]))))
     markers += [Marker(sample / raw.info["sfreq"], 0, text) for sample, text in changes(tracks)]
     return sorted(markers), breaks, bad
 
 
-def class_of(text: str, events: Mapping[str, str]) -> str | None:
-    """A marker's class, if it has one. Case and spaces do not matter, and "Stimulus/S  1" is also "S1" or "1"."""
-    if text in events:
-        return events[text]
-    loose = [re.sub(r"\s", "", one).lower() for one in (text, *text.split("/"))]
-    loose += re.findall(r"^stimulus/s(\d+)$", loose[0])
-    classes = {name for key, name in events.items() if re.sub(r"\s", "", key).lower() in loose}
-    if len(classes) > 1:
-        raise MotoreegError(f"The marker {text!r} fits {len(classes)} classes. Write it out in full in the events.")
-    return next(iter(classes), None)
+def classes_of(texts: Collection[str], events: Mapping[str, str]) -> dict[str, str]:
+    """The class of each marker that has one. An event matches as strictly as it can.
+
+    That is exactly; else whatever the case and spaces; else as a part, so that "1" finds "Stimulus/S  1".
+    """
+
+    def plain(text: str) -> str:
+        return re.sub(r"\s", "", text).lower()
+
+    def parts(text: str) -> list[str]:
+        return re.split(r"/|:(?=\D)", plain(text)) + re.findall(r"^stimulus/s(\d+)$", plain(text))
+
+    classes: dict[str, str] = {}
+    others = [text for text in texts if text not in events]
+    for key, name in events.items():
+        alike = [key] * (key in texts) + [text for text in others if plain(text) == plain(key)]
+        for text in alike or [text for text in others if plain(key) in parts(text)]:
+            if classes.setdefault(text, name) != name:
+                raise MotoreegError(f"The marker {text!r} fits two classes. Write it out in full in the events.")
+    return classes
 
 
-def find_cues(markers: Sequence[Marker], events: Mapping[str, str], sfreq: float) -> tuple[list[Marker], list[float]]:
+def find_cues(markers: Sequence[Marker], classes: Mapping[str, str], sfreq: float) -> tuple[list[Marker], list[float]]:
     """The markers that have a class, now named by it, and the times at which two classes were cued at once."""
-    classes = {text: class_of(text, events) for text in {marker.text for marker in markers}}
     by_sample = defaultdict(list)
     for marker in markers:
-        if (name := classes[marker.text]) is not None:
+        if (name := classes.get(marker.text)) is not None:
             by_sample[round(marker.onset * sfreq)].append(marker._replace(text=name))
     agreed = {sample: len({cue.text for cue in cues}) == 1 for sample, cues in by_sample.items()}
     conflicts = [sample / sfreq for sample in by_sample if not agreed[sample]]

@@ -1,6 +1,5 @@
 """Which channels and moments of a recording carry a signal, measured before any filter can smear a fault."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,7 +21,6 @@ class Quality:
     faults: dict[str, list[Span]]  # where it is NaN, flat or railed
     causes: dict[str, str]  # which of those it mostly is, if any
     bad: dict[str, str]  # the channels that are no use, and why
-    fingerprint: str  # tells this recording from any other
 
     @property
     def amplitude(self) -> float:
@@ -38,11 +36,10 @@ def measure(raw: mne.io.BaseRaw, channels: Mapping[str, int], n_times: int) -> Q
     names, second = sorted(channels), max(2, min(round(raw.info["sfreq"]), n_times))
     stuck, clipped = (max(4, round(seconds * raw.info["sfreq"])) for seconds in (STUCK, CLIPPED))
     step = second * max(1, BLOCK // (len(names) * second))
-    spreads, holds, fingerprint = [], defaultdict[int, list](list), ""
+    spreads, holds = [], defaultdict[int, list](list)
     lowest, highest = np.full(len(names), np.inf), np.full(len(names), -np.inf)
     for start in range(0, n_times, step):
         x = raw.get_data([channels[name] for name in names], start, min(start + step + stuck, n_times))
-        fingerprint = fingerprint or hashlib.sha256(x[:, : 10 * second].astype(np.float32).tobytes()).hexdigest()[:16]
         x[np.isinf(x)] = np.nan
         whole = min(step, x.shape[1] // second * second)
         spreads.append(x[:, :whole].reshape(len(x), -1, second).std(axis=-1))
@@ -75,7 +72,7 @@ def measure(raw: mne.io.BaseRaw, channels: Mapping[str, int], n_times: int) -> Q
     own = faulty[:, ~faulty.all(axis=0)]  # a pause in every channel at once is no channel's fault
     shares = own.mean(axis=1) if own.size else np.ones(len(names))
     bad = {name: causes[name] for name, share in zip(names, shares, strict=True) if share > MOST_FAULTY}
-    quality = Quality(amplitudes, faults, causes, bad, fingerprint)
+    quality = Quality(amplitudes, faults, causes, bad)
     quality.bad |= {name: "flat" for name in names if name not in bad and amplitudes[name] < quality.amplitude / 200}
     return quality
 

@@ -13,7 +13,7 @@ _ROLES = {
     r"|subject|fold|seed",
     "other sensor": r"\w?eog\w?|ecg|ekg|emg|acc(el(erometer)?)?[xyz]?|gyro?(scope)?[xyz]?|mag|motion|aux|analog|digital"
     r"|other|used|battery|resp|temp|ppg|gsr|eda|hsi|headbandon|quality|cq|impedance|interpolated|delta|theta|alpha|beta"
-    r"|gamma|[xyz]|ref",
+    r"|gamma|[xz]|ref|erg|plet",
 }
 
 
@@ -21,8 +21,12 @@ def role_of(name: str) -> str:
     """ "electrode", "eeg" (a numbered one, say), one of the roles above, or "unknown"."""
     if is_standard(name):
         return "electrode"
-    bare = re.sub(r"-ref$", "", name.strip().lower())
+    bare = re.sub(r"-ref$", "", re.sub(r"([a-z])([A-Z])", r"\1 \2", name.strip()).lower())
     words = re.findall("[a-z]+", bare)
+    if words == ["trial", "type"]:
+        return "marker"
+    if words[:-1] and words[-1] in ("index", "count", "time", "onset"):  # of the marker, say, and not the marker itself
+        return "counter" if words[-1] != "time" else "clock"
     for role, pattern in _ROLES.items():
         if any(re.fullmatch(pattern, word) for word in words):
             return role
@@ -39,6 +43,8 @@ def not_eeg(names: Sequence[str], strict: bool) -> dict[str, str]:
     """
     roles = {name: role_of(name) for name in names}
     others = {name: role for name, role in roles.items() if role in _ROLES}
+    if any(roles[name] in ("electrode", "unknown") for name in names):  # BioSemi's spare inputs
+        others |= {name: "other sensor" for name in names if re.fullmatch(r"EXG\d", name)}
     n_standard = list(roles.values()).count("electrode")
     if n_standard > (0 if strict else (len(names) - len(others)) / 2):
         named_eeg = [name for name in names if name.lower().startswith("eeg")]

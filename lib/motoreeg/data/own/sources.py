@@ -1,8 +1,9 @@
 """Whatever `read` was given, as a list of recordings that can be opened, each with its subject and run."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
@@ -12,7 +13,7 @@ import mne
 import numpy as np
 import pandas as pd
 
-from ...errors import MotoreegError
+from ...errors import MotoreegError, shortlist
 from .folders import find_recordings, owners, run_numbers
 from .formats import blaming, open_file
 from .markers import annotate, changes, tidy
@@ -30,30 +31,26 @@ class Source:
 
 def list_sources(data: Any, sfreq: float | None, classes: Collection[str]) -> tuple[list[Source], list[str]]:
     """The recordings, and the names of stray files."""
-    strays: list[str] = []
-    if isinstance(data, str | PathLike) and str(data).endswith(("-epo.fif", "_epo.fif")):
-        with blaming(Path(data).name):
-            data = mne.read_epochs(data)
     if isinstance(data, str | PathLike):
-        root = Path(data).expanduser()
-        paths, others = find_recordings(root)
-        opened = lru_cache(maxsize=1)(
-            open_file
-        )  # a single text file is parsed once, and a folder is never all in memory
-        root = root if root.is_dir() and paths != [root] else paths[0]
-        names = [path.name if path == root else path.relative_to(root).as_posix() for path in paths + others]
-        people, strays = owners(paths, root, classes), names[len(paths) :]
-        sources = [
-            Source(name, partial(opened, path, sfreq), who, path=path)
-            for name, path, who in zip(names, paths, people, strict=False)
-        ]
-    elif isinstance(data, mne.BaseEpochs):
-        return list(_from_epochs(data)), strays
-    elif isinstance(data, Mapping):  # subject → runs, nested to any depth, as MOABB's `get_data` gives them
-        sources = [source for who in data for source in _runs(data[who], f"subject {who}", who, sfreq)]
-    else:
-        sources = list(_runs(data, "recording", 1, sfreq))
-    return sources, strays
+        return _from_files(Path(data).expanduser(), sfreq, classes)
+    if isinstance(data, mne.BaseEpochs):
+        return list(_from_epochs(data)), []
+    if isinstance(data, Mapping):  # subject → runs, nested to any depth, as MOABB's `get_data` gives them
+        people = {who: who if all(isinstance(one, int) for one in data) else str(who) for who in data}
+        return [source for who in data for source in _runs(data[who], f"subject {who}", people[who], sfreq)], []
+    return list(_runs(data, "recording", 1, sfreq)), []
+
+
+def select(sources: Sequence[Source], subjects: Any) -> list[Source]:
+    """Those of the subjects in a list, or in text such as "1-4,7" or "anna"."""
+    asked = set[str]()
+    for word in ",".join(map(str, np.atleast_1d(subjects))).split(","):
+        ends = re.fullmatch(r"(\d{1,4})(?:-(\d{1,4}))?", word.strip())
+        asked |= set(map(str, range(int(ends[1]), int(ends[2] or ends[1]) + 1))) if ends else {word.strip().lower()}
+    there = sorted({str(source.subject).lower() for source in sources})
+    if missing := sorted(asked.difference(there)):
+        raise MotoreegError(f"There is no subject {missing[0]}, only {shortlist(there)}.")
+    return [source for source in sources if str(source.subject).lower() in asked]
 
 
 def number_runs(sources: Sequence[Source]) -> None:
@@ -83,6 +80,24 @@ def from_array(x: np.ndarray, labels: Any, sfreq: float | None, channels: Sequen
     return mne.EpochsArray(1e-6 * x, info, events, 0, {tidy(kind): k for k, kind in enumerate(kinds)}, verbose="error")
 
 
+def _from_files(root: Path, sfreq: float | None, classes: Collection[str]) -> tuple[list[Source], list[str]]:
+    paths, strays = find_recordings(root)
+    root = root if root.is_dir() and paths != [root] else paths[0]
+    names = {path: path.name if path == root else path.relative_to(root).as_posix() for path in paths + strays}
+    opened, sources = lru_cache(maxsize=1)(open_file), []  # one file is parsed once, and many are never all in memory
+    for path, who in zip(paths, owners(paths, root, classes), strict=True):
+        if not path.name.endswith(("-epo.fif", "_epo.fif")):
+            sources.append(Source(names[path], partial(opened, path, sfreq), who, path=path))
+            continue
+        with blaming(path.name):
+            runs = list(_from_epochs(mne.read_epochs(path)))
+        shared = len({run.subject for run in runs}) > 1
+        for run in runs:
+            name = f"{names[path]}/{run.name}" if len(runs) > 1 else names[path]
+            sources.append(replace(run, name=name, subject=run.subject if shared else who, path=path))
+    return sources, [names[path] for path in strays]
+
+
 def _runs(data: Any, name: str, subject: Any, sfreq: float | None) -> Iterator[Source]:
     if isinstance(data, mne.io.BaseRaw):
         yield Source(name, lambda: data, subject)
@@ -106,11 +121,9 @@ def _from_epochs(epochs: mne.BaseEpochs) -> Iterator[Source]:
     texts = pd.Series(epochs.events[:, 2]).map({code: text for text, code in epochs.event_id.items()})
     meta = pd.DataFrame(index=texts.index) if epochs.metadata is None else epochs.metadata.reset_index(drop=True)
     meta = meta.reindex(columns=["subject", "session", "run"], fill_value=1)
-    runs: dict[Any, int] = defaultdict(int)
     for (subject, _, run), rows in meta.groupby(list(meta), dropna=False).indices.items():
         raw = mne.io.RawArray(np.concatenate(x[rows], axis=-1), epochs.info, verbose="error")
-        starts, runs[subject] = x.shape[-1] * np.arange(len(rows)), runs[subject] + 1
+        starts = x.shape[-1] * np.arange(len(rows))
         annotate(raw, zip(starts, texts[rows], strict=True), [starts[1:]])
-        number = run if meta.session.nunique() == 1 and meta.run.dtype.kind == "i" else runs[subject]
         window = float(epochs.tmin), float(epochs.tmin) + x.shape[-1] / rate
-        yield Source(f"subject {subject}/{run}", partial(lambda one: one, raw), subject, int(number), window=window)
+        yield Source(f"subject {subject}/run {run}", partial(lambda one: one, raw), subject, window=window)

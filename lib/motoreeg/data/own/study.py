@@ -1,19 +1,21 @@
 """`read`: from your own recordings to `Trials`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...errors import MotoreegError, by_reason, shortlist
 from .. import physionet
 from ..epoching import Recording, make_trials, require_cuttable
+from ..fingerprints import fingerprint
 from ..trials import OWN, PHYSIONET, SIMULATOR, Trials
 from .channels import choose_channels
 from .cues import UNKNOWN, as_events, cues_by_recording, require_one_meaning
 from .duplicates import without_repeats
 from .markers import Marker
-from .sources import from_array, list_sources
+from .sources import from_array, list_sources, select
 from .survey import Survey, survey_all
 
 Range = tuple[float, float]
@@ -41,7 +43,7 @@ def read(
     """
     if hasattr(data, "subject_list"):  # MOABB puts its annotations, named by class, at the start of the interval
         events, window = events or list(data.event_id), window or (0, data.interval[1] - data.interval[0])
-        data, subjects = data.get_data(None if subjects is None else list(subjects)), None
+        data, subjects = data.get_data(None if subjects is None else np.atleast_1d(subjects).tolist()), None
     if isinstance(data, np.ndarray):
         data, channels = from_array(data, labels, sfreq, channels), None
     study = Study(data, events, sfreq=sfreq, unit=unit, channels=channels, subjects=subjects)
@@ -68,11 +70,7 @@ class Study:
         if sfreq is not None:
             require_cuttable((0, 4), sfreq)
         sources, strays = list_sources(data, sfreq, list(as_events(events, [])))
-        if subjects is not None:
-            there, asked = {str(source.subject) for source in sources}, set(map(str, subjects))
-            if asked - there:
-                raise MotoreegError(f"There is no subject {min(asked - there)}, only {shortlist(sorted(there))}.")
-            sources = [source for source in sources if str(source.subject) in asked]
+        sources = sources if subjects is None else select(sources, subjects)
         self.surveys, self.skipped = survey_all(sources, strays, self.channels or ())
         self.notes: list[str] = []  # what the last call of `trials` did, and left out
         self.cued = True  # whether those trials start at markers
@@ -104,11 +102,18 @@ class Study:
             )
 
         classes = [name for name in dict.fromkeys([*events.values(), UNKNOWN]) if name in labels]
-        recordings = (_recording(*one, {*names, *reference}, self.unit, window, notes) for one in found)
+        fingerprints = []
+
+        def recordings() -> Iterator[Recording]:
+            for survey, cues in found:
+                recording = _recording(survey, cues, {*names, *reference}, self.unit, window, notes)
+                fingerprints.append(fingerprint(recording.raw.get_data([survey.channels[min(names)]])[0], survey.sfreq))
+                yield recording
+
         settings: dict[str, Any] = {"band": band, "window": window, "sfreq": sfreq, "reference": reference}
-        trials = make_trials(recordings, classes, **settings, channels=names, source=_origin(used))
+        trials = make_trials(recordings(), classes, **settings, channels=names, source=_origin(used))
         trials.events = events
-        _add_origins(trials, found)
+        _add_origins(trials, found, fingerprints)
         trials = without_repeats(trials, notes) if len(used) > 1 else trials
         self.notes, self.cued = [_summary(trials, cued), *notes], cued
         return trials
@@ -159,17 +164,17 @@ def _recording(
     return Recording(source.open(), timed, survey.channels, source.subject, source.run, False, gaps, scale)
 
 
-def _add_origins(trials: Trials, found: list[tuple[Survey, list[Marker]]]) -> None:
+def _add_origins(trials: Trials, found: list[tuple[Survey, list[Marker]]], fingerprints: list[str]) -> None:
     """Each trial's file, its cue's time in that file, and the file's fingerprint."""
     origins = {
-        (one.source.subject, one.source.run, number): (one.source.name, cue.onset, one.quality.fingerprint)
-        for one, cues in found
+        (one.source.subject, one.source.run, number): (one.source.name, cue.onset, mark)
+        for (one, cues), mark in zip(found, fingerprints, strict=True)
         for number, cue in enumerate(cues)
     }
     rows = [origins[key] for key in trials.meta[["subject", "run", "trial"]].itertuples(index=False, name=None)]
-    trials.meta["file"], trials.meta["onset"], fingerprints = zip(*rows, strict=True)
+    trials.meta["file"], trials.meta["onset"], marks = zip(*rows, strict=True)
     if trials.source != PHYSIONET:
-        trials.meta["recording"] = fingerprints
+        trials.meta["recording"] = pd.Categorical(marks)
 
 
 def _summary(trials: Trials, cued: bool) -> str:

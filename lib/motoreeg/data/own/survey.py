@@ -97,15 +97,20 @@ def survey_all(
 ) -> tuple[list[Survey], list[str]]:
     """The recordings, and a line on any files that are none. A broken recording is an error, never a stray.
 
-    A text file is stray if it holds no samples, or cannot be read and lies among recordings of another format.
+    A text file is stray if it holds no samples or none of the others' channels, or cannot be read and lies among
+    recordings of another format.
     """
     skipped, surveys = dict.fromkeys(strays, "not a format for EEG"), []
-    is_text = [bool(source.path and source.path.suffix.lower() in TEXT) for source in sources]
-    for source, text in zip(sources, is_text, strict=True):
+
+    def is_text(source: Source) -> bool:
+        return bool(source.path and source.path.suffix.lower() in TEXT)
+
+    for source in sources:
         try:
             surveys.append(Survey.of(source, channels))
         except MotoreegError as error:
-            if not (text and len(sources) > 1 and (isinstance(error, NotARecording) or not all(is_text))):
+            stray = isinstance(error, NotARecording) or not all(map(is_text, sources))
+            if not (stray and is_text(source) and len(sources) > 1):
                 raise
             skipped[source.name] = "no table of samples" if isinstance(error, NotARecording) else str(error)
     if not surveys:
@@ -113,5 +118,11 @@ def survey_all(
             f"Found no recording{', only ' * bool(skipped)}{by_reason(skipped)}. Give EDF, BDF, GDF, BrainVision, "
             "EEGLAB, FIF, XDF, BIDS, or text with a row for each sample."
         )
-    number_runs([survey.source for survey in surveys if not survey.source.window])
+    main = max(
+        surveys, key=lambda one: (not is_text(one.source), sum(role_of(name) != "unknown" for name in one.channels))
+    )
+    for other in [one for one in surveys if is_text(one.source) and not one.channels.keys() & main.channels]:
+        skipped[other.source.name] = f"no channel in common with {main.source.name}"
+    surveys = [survey for survey in surveys if survey.source.name not in skipped]
+    number_runs([survey.source for survey in surveys])
     return surveys, [f"Skipped stray files: {by_reason(skipped)}."] * bool(skipped)

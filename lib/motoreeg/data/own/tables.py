@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import MotoreegError
-from .markers import annotate, changes
+from .markers import annotate, changes, tidy
 from .roles import not_eeg, role_of
 from .timing import clock_rate, counter_jumps, is_rising, time_jumps
 
@@ -64,7 +64,16 @@ def read_table(path: Path, sfreq: float | None) -> mne.io.RawArray:
     raw = mne.io.RawArray(x, mne.create_info(kept, rate, ["eeg" if name in eeg else "misc" for name in kept]))
     raw.info["temp"] = {"note": note, "set_aside": {name: role for name, role in roles.items() if role != "eeg"}}
     markers = changes({name: marks[name].to_numpy() for name in marks})
-    return annotate(raw, [(sample_of_row[row], text) for row, text in markers], jumps)
+    markers = [(sample_of_row[row], text) for row, text in markers]
+    if clock is not None and len(restarts := jumps[0][clock[jumps[0]] == clock[0]]) and markers and is_sample.all():
+        labels = marks[
+            marks.nunique().idxmax()
+        ]  # the clock starts again for each trial, whose label is in all its rows
+        cue = np.abs(clock[: restarts[0]]).argmin()
+        markers = (
+            [(row, tidy(labels.iloc[row])) for row in cue + np.append(0, restarts)] if labels.notna().all() else markers
+        )
+    return annotate(raw, markers, jumps)
 
 
 def _read_head(path: Path) -> Head:
@@ -169,9 +178,11 @@ def _column_roles(table: pd.DataFrame, head: Head) -> dict[str, str]:
             roles[name] = "counter" if column.diff().mode().iloc[0] == 1 else "clock"
         elif not has_markers and 1 < column.nunique() <= 20 and column.diff().fillna(0).ne(0).mean() < 0.1:
             roles[name] = "marker" if (column.fillna(0) % 1 == 0).all() else roles[name]
-    if (
-        re.search("OpenBCI|OBCI", head.preamble) and not head.named
-    ):  # a counter, the board's channels, its other sensors
+    if head.named:
+        return roles
+    signals = table[[name for name in table if roles[name] == "eeg"]].head(10_000).diff().std()
+    roles |= dict.fromkeys(signals.index[signals < signals.median() / 10], "other sensor")
+    if re.search("OpenBCI|OBCI", head.preamble):  # a counter, then the board's channels, then its other sensors
         rest = [name for name in table.columns[1:] if roles[name] != "clock"]
         count = max((count for count in (4, 8, 16) if count <= len(rest)), default=len(rest))
         roles |= dict.fromkeys(rest[:count], "eeg") | dict.fromkeys(rest[count:], "other sensor")
@@ -182,7 +193,7 @@ def _seconds(column: pd.Series) -> pd.Series:
     if column.dtype.kind == "f":
         return column
     times = pd.to_datetime(column, errors="coerce", format="ISO8601", utc=True)
-    return (times - times.min()).dt.total_seconds()
+    return (times - times.min()).dt.total_seconds().rename("seconds")
 
 
 def _find_rate(
@@ -192,9 +203,11 @@ def _find_rate(
     clock, measured = next(((one.to_numpy(), rate) for one in clocks if (rate := clock_rate(one))), (None, None))
     if clock is None and clocks and is_rising(clocks[0]):
         clock = clocks[0].to_numpy()
-    stated = re.search(r"sampl\w*[ _]?(?:rate|freq\w*)[^\d\n]*(\d+(?:\.\d+)?) *(k?)", head.preamble, re.IGNORECASE)
+    stated = re.search(r"sampl\w*[ _]?(?:rate|freq\w*)(?:hz|[^\w\n])*(\d+(?:\.\d+)?) *(k?)", head.preamble.lower())
     if stated:
         return float(stated[1]) * (1000 if stated[2] else 1), clock, ""
+    if measured and measured < 20:
+        raise MotoreegError(f"{path.name} has {measured:g} row(s) a second, too few for EEG. Record every raw sample.")
     if measured and not (sfreq and abs(sfreq / measured - 1) < 0.02):
         return measured, clock, ""
     if sfreq is None:

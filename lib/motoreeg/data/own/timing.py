@@ -20,7 +20,8 @@ def time_jumps(clock: np.ndarray) -> np.ndarray:
     """The samples that come too long after the one before. A wireless clock ticks in bursts, which are allowed for."""
     steps = np.abs(np.diff(clock))
     usual, long = np.nanpercentile(steps, [50, 99])
-    return np.flatnonzero(steps > (1.7 * usual if long < 1.4 * usual else 3 * long)) + 1
+    restarts = (np.diff(clock) < 0) & (clock[1:] == clock[0])
+    return np.flatnonzero(restarts | (steps > (1.7 * usual if long < 1.4 * usual else 3 * long))) + 1
 
 
 def counter_jumps(counter: pd.Series) -> np.ndarray:
@@ -37,6 +38,8 @@ def clock_rate(clock: pd.Series) -> float | None:
     if clock.dtype.kind != "f" or not is_rising(clock):
         return None
     steps = np.delete(np.diff(clock.to_numpy()), time_jumps(clock.to_numpy()) - 1)
+    if clock.name == "seconds" or 1e9 < clock.median() < 4e9:  # the second is a count since 1970
+        return float(max(1, round(1 / np.nanmean(steps))))
     if np.nanmedian(steps) == 1 and not re.search(r"(?<![a-z])(ms|milli)", str(clock.name).lower()):
         return None
     rates = [ticks / np.nanmean(steps) for ticks in (1, 1e3, 1e6, 1e9)]  # in which unit is it a rate for EEG?
