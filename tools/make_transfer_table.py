@@ -2,7 +2,8 @@
 
     weight    λ from 0 to too much, for EEGNet without alignment, on subjects 1–12. Each default λ is its best above 0.
     methods   MMD, CORAL, DANN and alignment, alone and on top of the recipe, on subjects 1–18
-    loso      MSFT's build-up beside EEGNet, as its source tests it: 4–40 Hz, adapted on one run, scored on the others
+    build-up  MSFT step by step beside EEGNet, at 4–40 Hz; adapted on a new person's first run, scored on the others
+    loso      the same with one subject left out at a time, as MSFT's source does, and not a quarter of them
     labels    accuracy against the number of a new person's labelled trials
     msft      MSFT with every default, to set beside data/results/recipe.csv
 
@@ -62,10 +63,10 @@ def methods(table: Table, seed: int, models: tuple[str, ...] = ("eegnet", "msft"
                 table.add(partial(me.evaluate, decoder, used), **columns, transfer=transfer or "none", seed=seed)
 
 
-def loso(table: Table, seed: int) -> None:
-    trials = load(band=(4, 40), sfreq=100)
+def build_up(table: Table, seed: int, protocol: str = "cross-subject") -> None:
+    trials = load(band=(4, 40), sfreq=100, executed=True)  # without the executed trials MSFT stays at chance
     for step, settings in BUILD_UP.items():
-        run = partial(me.evaluate, Decoder(**settings, seed=seed), trials, "loso", calibration=1)
+        run = partial(me.evaluate, Decoder(**settings, seed=seed), trials, protocol, calibration=1)
         table.add(run, step=step, seed=seed)
 
 
@@ -110,7 +111,14 @@ def msft(table: Table, seed: int) -> None:
 
 
 def main() -> None:
-    experiments = {run.__name__: run for run in (weight, methods, loso, labels, msft)}
+    experiments = {
+        "weight": weight,
+        "methods": methods,
+        "build-up": build_up,
+        "loso": partial(build_up, protocol="loso"),
+        "labels": labels,
+        "msft": msft,
+    }
     parser = make_parser(__doc__)
     parser.add_argument("experiment", choices=experiments)
     parser.add_argument("--seeds", type=int, choices=[1, 2, 3], default=3, help="how many")

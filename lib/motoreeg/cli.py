@@ -57,9 +57,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--subjects", nargs="+", metavar="N", help="such as 1-4,7 (default: all at hand)")
     inspect.add_argument("path", metavar="PATH", help="a file or folder")
     for command in (inspect, evaluate, train, predict):
-        command.add_argument(
-            "--sfreq", type=float, metavar="HZ", help="the rate to work at, and of files that state none"
-        )
+        command.add_argument("--sfreq", type=float, metavar="HZ", help="the rate of files that state none")
         command.add_argument("--unit", type=_unit, help="what the stored numbers are: V, mV, uV, or microvolts a count")
     predict.add_argument("--adapt", action="store_true", help="align afresh, for another person under a known name")
     for command in (evaluate, train):
@@ -68,6 +66,7 @@ def _parser() -> argparse.ArgumentParser:
         add("--model", help="such as csp-lda, eegnet or msc-t3am (default: the best recipe)")
         add("--band", nargs=2, type=float, default=(8, 30), metavar=("LO", "HI"), help="in Hz (default: 8 30)")
         add("--window", nargs=2, type=float, metavar=("T0", "T1"), help="seconds from the cue (default: all of it)")
+        add("--resample", type=float, metavar="HZ", help="the rate to work at (default: --sfreq, or the files' lowest)")
         add("--channels", nargs="+", metavar="NAME", help="such as C3 Cz C4 (default: all)")
         add("--distill", metavar="FORM", help="learn from an EEGNet teacher: offline, online, label-free or mixed")
         add("--transfer", metavar="METHOD", help="use the new people's unlabelled trials: mmd, coral or dann")

@@ -114,7 +114,15 @@ def predict(args: Namespace) -> None:
 
 def _fine_tune(args: Namespace) -> None:
     require_writable(args.out, inputs=[args.checkpoint, args.path])
-    fixed = {"model": None, "band": (8, 30), "window": None, "channels": None, "distill": None, "target": None}
+    fixed = {
+        "model": None,
+        "band": (8, 30),
+        "window": None,
+        "channels": None,
+        "resample": None,
+        "distill": None,
+        "target": None,
+    }
     if given := [name for name, default in fixed.items() if getattr(args, name) != default]:
         raise MotoreegError(
             f"--{given[0]} does not go with --from, which keeps the saved decoder's design. Leave it out."
@@ -122,7 +130,10 @@ def _fine_tune(args: Namespace) -> None:
     decoder = me.Decoder.load(args.checkpoint)
     changes = {name: getattr(args, name) for name in ("epochs", "seed", "device", "transfer", "transfer_weight")}
     source = _read_like(decoder, args, args.source) if args.source else None
-    tuned = decoder.fine_tuned(_read_like(decoder, args, args.subjects), args.fine_tune or "all", source, **changes)
+    labelled = _read_like(decoder, args, args.subjects)
+    if labelled.source == me.data.trials.OWN and not decoder.trained_on(labelled).any():
+        decoder.adapt(labelled)  # files that name nobody are all "subject 1", who may be someone else by now
+    tuned = decoder.fine_tuned(labelled, args.fine_tune or "all", source, **changes)
     tuned.save(args.out)
     print(f"Saved {tuned.name} to {args.out}")
 
@@ -139,11 +150,13 @@ def _new_decoder(args: Namespace) -> "me.Decoder":
 def _read(args: Namespace, subjects: list[str] | None) -> Data:
     if _is_own(args):
         study = _study(args, subjects, args.channels, None)
-        trials = study.trials(args.band, args.window)
+        cut = partial(study.trials, sfreq=args.resample)
+        trials = cut(args.band, args.window)
         print(*study.notes, sep="\n")
-        return Data(trials, study.trials, study.notes, study.cued)
+        return Data(trials, cut, study.notes, study.cued)
     executed = args.model is None if args.executed is None else args.executed
-    cut = partial(_loader(args), args.task, subjects, channels=args.channels, sfreq=args.sfreq, executed=executed)
+    sfreq = args.resample or args.sfreq
+    cut = partial(_loader(args), args.task, subjects, channels=args.channels, sfreq=sfreq, executed=executed)
     return Data(cut(band=args.band, window=args.window), cut, [], True)
 
 

@@ -55,7 +55,8 @@ def write_report(
             "<h2>Is it the motor cortex?</h2>",
             _text(
                 f"Each control trains {single.name} again, under the same protocol, with one thing changed. "
-                "With eight of them, one may pass chance by luck."
+                "With eight of them, one may pass chance by luck. They show what this kind of model can use: CSP and "
+                "the tangent space see only power, so they miss the direction of a glance, which a network would find."
             ),
             _image(plots.accuracies({"as asked": predictions} | tables), "Each control's accuracy beside chance"),
             pd.DataFrame(

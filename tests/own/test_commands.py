@@ -36,7 +36,7 @@ def test_inspect_names_each_fault(capsys):
     assert (lines["rate"], lines["length"], lines["markers"]) == ("500 Hz", "76.0 s", "'T1' × 6, 'T2' × 6")
     assert (lines["unusable"], lines["noisy"]) == ("Oz (railed, or saturated); P3 (flat)", "P4")
     assert lines["line"].endswith("at 50 Hz") and "e+07 µV is not EEG" in lines["wrong"]
-    assert "--sfreq 160 --unit uV" in lines["motoreeg"]
+    assert "--resample 160 --unit uV" in lines["motoreeg"]
 
 
 def test_the_command_that_inspect_prints_runs_and_odd_names_stay_text(capsys):
@@ -95,10 +95,10 @@ def test_a_forgotten_unit_is_noticed_at_prediction(capsys):
 
 def test_a_saved_decoder_is_fine_tuned_from_the_command_line():
     assert run("train study --events T1=left T2=right --model eegnet --epochs 1 --out d") == 0
-    write(make_raw(5), ".", "edf", "sub-anna")
-    assert run("train sub-anna.edf --from d --fine-tune head --epochs 2 --out tuned") == 0
-    new = me.read("sub-anna.edf", EVENTS)
-    expected = me.Decoder.load("d").fine_tuned(new, "head", epochs=2).predict_proba(new)
+    write(make_raw(5), ".", "edf", "anna")
+    assert run("train anna.edf --from d --fine-tune head --epochs 2 --out tuned") == 0
+    new = me.read("anna.edf", EVENTS)
+    expected = me.Decoder.load("d").adapt(new).fine_tuned(new, "head", epochs=2).predict_proba(new)
     np.testing.assert_allclose(me.Decoder.load("tuned").predict_proba(new), expected, atol=1e-6)
 
 

@@ -62,6 +62,7 @@ def test_a_row_counter_is_no_clock(tmp_path, capsys):
     with pytest.raises(me.MotoreegError, match="a.csv gives no sampling rate.*sfreq=256"):
         me.read(tmp_path / "a.csv")
     assert_clean(tmp_path / "a.csv", sfreq=100)
+    assert me.read(tmp_path / "a.csv", sfreq=100, resample=80).meta.onset.tolist() == [2, 8]
     assert "taken to be 100 Hz" in capsys.readouterr().out
 
 

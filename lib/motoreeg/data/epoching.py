@@ -106,7 +106,9 @@ def make_trials(
 
 def require_cuttable(window: tuple[float, float], sfreq: float) -> None:
     if not 1 <= sfreq <= HIGHEST_RATE:
-        raise MotoreegError(f"The trials' sampling rate must be from 1 to {HIGHEST_RATE} Hz; got {sfreq:g}. Set sfreq.")
+        raise MotoreegError(
+            f"The trials' sampling rate must be from 1 to {HIGHEST_RATE} Hz; got {sfreq:g}. Resample them."
+        )
     if not 2 / sfreq <= window[1] - window[0] <= LONGEST_WINDOW:
         raise MotoreegError(
             f"The window {window[0]:g} to {window[1]:g} s cannot be cut. Give its start, then its end, "

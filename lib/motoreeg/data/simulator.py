@@ -18,6 +18,7 @@ from .electrodes import LEGS_CAP, PHYSIONET_CAP, montage
 from .person import N_BACKGROUND, Traits, anatomy
 from .subjects import LAST_RUN
 from .tasks import LEG_CUES, LEG_RUNS, TASKS, cues_of
+from .trials import SIMULATOR
 
 ARTEFACTS = ["blink", "gaze", "left jaw", "right jaw", "heart", "mains"]
 EFFORT = {"imagined": 1.0, "executed": 1.4, "watched": 0.7}
@@ -68,6 +69,7 @@ def simulate(subject: int = 1, run: int = 4, *, legs: bool = False, seed: int = 
     extra = [0.2 * sources.blink + 0.5 * forehead, 0.2 * sources.gaze + 0.3 * (right - left), 3 * sources.heart]
     beside = np.array(extra) + rng.normal(0, 2.5, (3, len(clock.times)))
     info = mne.create_info([*channels, "VEOG", "HEOG", "ECG"], sfreq, ["eeg"] * len(channels) + ["eog", "eog", "ecg"])
+    info["description"] = SIMULATOR
     raw = mne.io.RawArray(1e-6 * np.vstack([eeg, beside]), info, verbose="error")
     raw.set_montage(montage()).set_annotations(markers)
     return Simulation(raw, clean, sources, patterns.copy(), person)

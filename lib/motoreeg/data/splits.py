@@ -64,8 +64,8 @@ def choose_protocol(trials: Trials) -> tuple[str, str]:
         raise MotoreegError(f"A decoder needs two classes or more, and the trials are: {listed}. Name more events.")
     if counts.total() < FEWEST_SCORED or min(counts.values()) < FEWEST_OF_A_CLASS:
         raise MotoreegError(
-            f"Too few trials to score ({listed}): it takes {FEWEST_SCORED}, and {FEWEST_OF_A_CLASS} of each class. "
-            "Record more, or leave the rare class out."
+            f"Too few trials to score ({listed}): it takes {FEWEST_SCORED} in all, and {FEWEST_OF_A_CLASS} of each "
+            "class. Record more, or leave the rare class out."
         )
     if trials.meta.subject[scored].nunique() > 1:
         return "cross-subject", "whole people are held out"

@@ -8,11 +8,11 @@ import pandas as pd
 import torch
 import torch.nn.functional as F
 from matplotlib.figure import Figure
-from scipy import stats
 from torch import Tensor, nn
 from torch.nn.utils import parameters_to_vector
 
 from ... import plots
+from ...analysis import paired
 from ...training import Distillation, Teaching, losses, seeded
 from ...training.distillation import alpha_by_correctness
 from .. import Exercise, Mistake, Question
@@ -25,11 +25,10 @@ def plot_pairs(accuracy: pd.DataFrame, reference: str, others: list[str], chance
     left.plot(accuracy[names].T.to_numpy(), range(len(names)), ".-", color="darkgrey", linewidth=0.5)
     left.plot(accuracy[names].mean().to_numpy(), range(len(names)), "o", color="black")
     for row, name in enumerate(others, start=1):
-        gain = (accuracy[name] - accuracy[reference]).to_numpy()
-        mean, margin = gain.mean(), stats.t.ppf(0.975, len(gain) - 1) * stats.sem(gain)
+        gain, difference = accuracy[name] - accuracy[reference], paired(accuracy[name], accuracy[reference])
         right.plot(gain, np.full(len(gain), row + 0.2), ".", color="darkgrey")
-        right.errorbar(mean, row, xerr=margin, fmt="o", color="black")
-        text = f"{mean:+.1f} ± {margin:.1f}, ahead in {np.sum(gain > 0.1)} of {len(gain)}".replace("-", "−")
+        right.errorbar(difference.mean, row, xerr=difference.margin, fmt="o", color="black")
+        text = f"{difference}, ahead in {np.sum(gain > 0.1)} of {len(gain)}"
         right.annotate(text, (1.02, row), xycoords=("axes fraction", "data"), va="center")
     left.axvline(chance, **plots.CUE)
     right.axvline(0, **plots.CUE)

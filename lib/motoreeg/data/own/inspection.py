@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +74,7 @@ def _scale(survey: Survey, unit: str | float | None) -> float | None:
 
 def _next_step(study: Study, path: Path) -> str:
     counts = all_markers(study.surveys)
-    markers = [text for text, count in counts.most_common(MOST_CLASSES) if count > 1]  # a cue comes more than once
+    markers = [text for text, count in counts.most_common(MOST_CLASSES) if count > len(study.surveys)]  # cues repeat
     for likely in (
         [text for text in markers if re.search("left|right|f[eo]{2}t|hand", text, re.I)],
         [text for text in markers if text not in ("0", "T0")],
@@ -81,14 +82,16 @@ def _next_step(study: Study, path: Path) -> str:
         if len(likely) > 1:
             markers = likely
             break
-    markers = sorted(markers) if counts else list(as_events(None, study.surveys))
+    markers = sorted(markers) or list(as_events(None, [replace(one, markers=[]) for one in study.surveys]))
     if len(markers) < 2:
         return "There are not two classes to tell apart. Record markers, or name each file for its class: left_1.csv."
 
     command = ["motoreeg", "evaluate", os.path.join(".", path) if str(path).startswith("-") else str(path), "--events"]
     command += [f"{' ' * text.startswith('-')}{text}={text.replace('=', ' ').strip()}" for text in markers]
-    if study.sfreq or min(survey.sfreq for survey in study.surveys) > 300:  # networks train faster, and lose nothing
-        command += ["--sfreq", f"{study.sfreq or 160:g}"]
+    if study.sfreq:
+        command += ["--sfreq", f"{study.sfreq:g}"]
+    if min(survey.sfreq for survey in study.surveys) > 300:  # networks train faster, and lose nothing
+        command += ["--resample", "160"]
     doubtful = [survey.likely_unit for survey in study.surveys if survey.good and not _scale(survey, study.unit)]
     if doubtful or study.unit:
         command += ["--unit", doubtful[0] if doubtful else str(study.unit)]

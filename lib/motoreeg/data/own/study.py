@@ -31,13 +31,15 @@ def read(
     sfreq: float | None = None,
     unit: str | float | None = None,
     channels: Sequence[str] | None = None,
+    resample: float | None = None,
     labels: Any = None,
     subjects: Sequence | None = None,
 ) -> Trials:
     """Trials from a file, a folder, MNE's Raw or Epochs, an array, or a MOABB data set. It prints what it did.
 
     `events` maps markers to classes; where files have no markers, it maps words in their names. `window` is 0 to 4 s
-    unless the data is already cut. `sfreq` is the rate of the trials, and of any file that does not state its own.
+    unless the data is already cut. `sfreq` is the rate of any file that does not state its own, and that of the trials
+    unless `resample` gives another.
     `unit` says what the stored numbers are, if they are not what the file claims. An array needs `labels`, and
     `channels` names its rows. docs/your-data.md has the rest.
     """
@@ -47,7 +49,7 @@ def read(
     if isinstance(data, np.ndarray):
         data, channels = from_array(data, labels, sfreq, channels), None
     study = Study(data, events, sfreq=sfreq, unit=unit, channels=channels, subjects=subjects)
-    trials = study.trials(band, window)
+    trials = study.trials(band, window, sfreq=resample)
     print(*study.notes, sep="\n")
     return trials
 
@@ -98,7 +100,7 @@ class Study:
         if size > LARGEST_TRIALS:
             raise MotoreegError(
                 f"These trials would take {size / 1e9:.0f} GB, and the limit is {LARGEST_TRIALS / 1e9:g}. "
-                "Ask for a lower rate, as in sfreq=160, or for fewer subjects."
+                "Ask for a lower rate, as in resample=160, or for fewer subjects."
             )
 
         classes = [name for name in dict.fromkeys([*events.values(), UNKNOWN]) if name in labels]
