@@ -7,7 +7,7 @@
     labels    accuracy against the number of a new person's labelled trials
     msft      MSFT with every default, to set beside data/results/recipe.csv
 
-All but the last train for fewer steps and at a lower sampling rate, which keeps the band and cuts the cost to a third.
+To save time, all but the last work at a lower sampling rate that keeps the band, and most train for 20 epochs.
 The table is data/results/transfer_<experiment>.csv.
 """
 
@@ -64,9 +64,9 @@ def methods(table: Table, seed: int, models: tuple[str, ...] = ("eegnet", "msft"
 
 
 def build_up(table: Table, seed: int, protocol: str = "cross-subject") -> None:
-    trials = load(band=(4, 40), sfreq=100, executed=True)  # without the executed trials MSFT stays at chance
+    trials = load(band=(4, 40), sfreq=100, executed=True)  # with fewer trials or epochs, MSFT may never start
     for step, settings in BUILD_UP.items():
-        run = partial(me.evaluate, Decoder(**settings, seed=seed), trials, protocol, calibration=1)
+        run = partial(me.evaluate, Decoder(**settings, epochs=30, seed=seed), trials, protocol, calibration=1)
         table.add(run, step=step, seed=seed)
 
 
