@@ -44,7 +44,6 @@ def write_practice_study() -> Path:
     folder.mkdir()
     for run in range(1, 5):
         raw = simulate(subject=2, seed=run, fade=0.45, gaze=1.5).raw.pick([*CAPS["32"], "ECG"])
-        raw.info["description"] = SIMULATOR
         raw.annotations.rename({"T0": "10", "T1": "11", "T2": "12"}).append(0.5, 0, "start")
         if run == 2:
             raw["Pz", :] = 0
