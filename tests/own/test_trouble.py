@@ -186,6 +186,7 @@ def test_a_file_without_markers_takes_its_class_from_its_name(tmp_path):
     assert trials.labels.tolist() == ["left"] * 10 + ["right"] * 10 and not trials.dropped
     for _, train, test in me.data.split(trials, me.data.choose_protocol(trials)[0]):
         assert not set(trials.meta.file[train]) & set(trials.meta.file[test]) and set(trials.y[test]) == {0, 1}
+    assert [me.read(tmp_path / name).classes for name in ("Left 1.csv", "upright.csv")] == [["left"], ["unknown"]]
     with pytest.raises(me.MotoreegError, match="recognising the run"):
         me.evaluate(me.Decoder(), trials[5:15])
 

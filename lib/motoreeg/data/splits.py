@@ -61,7 +61,7 @@ def choose_protocol(trials: Trials) -> tuple[str, str]:
     counts = Counter(trials.labels[scored].tolist())
     listed = ", ".join(f"{count} {name!r}" for name, count in counts.items()) or "none"
     if len(counts) < 2:
-        raise MotoreegError(f"A decoder needs two classes or more, and the trials are: {listed}. Name more events.")
+        raise MotoreegError(f"A decoder needs two classes or more, and the trials are: {listed}. Name events for more.")
     if counts.total() < FEWEST_SCORED or min(counts.values()) < FEWEST_OF_A_CLASS:
         raise MotoreegError(
             f"Too few trials to score ({listed}): it takes {FEWEST_SCORED} in all, and {FEWEST_OF_A_CLASS} of each "

@@ -80,7 +80,8 @@ def plot_patient(history: pd.DataFrame, healthy: pd.DataFrame, title: str) -> Fi
     """One run's losses and validation accuracy, over those of the healthy run."""
     fig = plots.canvas((9, 3.5))
     left, right = fig.subplots(1, 2, gridspec_kw={"left": 0.07, "right": 0.98, "bottom": 0.2, "top": 0.82})
-    for run, style in [(healthy, {"alpha": 0.2, "linewidth": 4}), (history, {"marker": "."})]:
+    styles: list[dict[str, Any]] = [{"alpha": 0.2, "linewidth": 4}, {"marker": "."}]
+    for run, style in zip((healthy, history), styles, strict=True):
         lines = left.plot(run.epoch, np.log10(run.loss), color=plots.PALETTE[0], **style)
         lines += left.plot(run.epoch, np.log10(run.validation_loss), color=plots.PALETTE[1], **style)
         right.plot(run.epoch, 100 * run.validation_accuracy, color=plots.PALETTE[1], **style)

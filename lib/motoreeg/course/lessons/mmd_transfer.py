@@ -1,6 +1,7 @@
 """Exercises, quiz and plots of lesson 12."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import torch
@@ -91,11 +92,11 @@ EXERCISES = {
         "distance. Call it three times for each width, and average over the widths.",
         mistakes=[
             Mistake(
-                lambda *case: _mmd_with(*case, between=1),
+                partial(_mmd_with, between=1),
                 "The likeness between the clouds counts twice. As it stands, a cloud differs from itself.",
             ),
             Mistake(
-                lambda *case: _mmd_with(*case, power=1),
+                partial(_mmd_with, power=1),
                 "`torch.cdist` gives distances. The kernel needs their squares.",
             ),
             Mistake(

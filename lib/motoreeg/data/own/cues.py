@@ -29,7 +29,7 @@ def as_events(events: Any, surveys: Sequence[Survey]) -> dict[str, str]:
     paths = [Path(survey.source.name.lower()) for survey in surveys]
     first_words = {re.split(r"[\W\d_]", path.name)[0] for path in paths}
     for words in () if counts else (first_words, {path.parent.name for path in paths}):
-        if all(words) and 1 < len(words) <= MOST_CLASSES:
+        if all(words) and (1 < len(words) <= MOST_CLASSES or words < {"left", "right", "feet", "hands", "rest"}):
             return {word: word for word in sorted(words)}
     return {text: text for text in sorted(counts)}
 
@@ -56,7 +56,7 @@ def cues_by_recording(
         if not cued:
             label = cues[0].text if cues else class_in_name(name, events)
             cueless = len(count_markers(survey.markers)) == len(survey.markers)  # a cue would come more than once
-            label = label or (UNKNOWN if unlabelled and cueless else None)
+            label = label or (UNKNOWN if cueless and (unlabelled or not events) else None)
             starts = np.arange(0, survey.n_times / survey.sfreq - (length := window[1] - window[0]) + 1e-9, length)
             cues = [Marker(start - window[0], 0, label) for start in starts] if label else []
         if cues:
