@@ -32,6 +32,11 @@ def claims(lesson):
     gaps = [lesson.paired(variant, pooled) for variant in lesson.variants for pooled in (True, False)]
     assert [change > 0 for change, reach in gaps if abs(change) > reach] == [True], "one interval misses zero"
 
+    assert lesson.legs.simulated.all() and len(lesson.legs.groupby(["variant", "subject", "seed"])) == 11 * 6 * 3
+    ours = [one for name, one in lesson.on_legs.items() if name != "EEGNet"]
+    assert all(abs(one.mean) < 1.4 and one.mean + one.margin >= 0 for one in ours), "no part helps on the legs either"
+    assert -2.5 < lesson.on_legs["EEGNet"].mean < -1.4
+
 
 def attend(queries, keys, values):
     return F.scaled_dot_product_attention(queries, keys, values)
