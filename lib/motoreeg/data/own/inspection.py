@@ -14,7 +14,7 @@ from .cues import MOST_CLASSES, all_markers, as_events
 from .markers import count_markers, list_counts
 from .quality import line_noise
 from .study import Study
-from .survey import Survey
+from .survey import UNITS, Survey
 
 MOST_SHOWN = 12  # recordings that are described in full; of the others, only the faults
 
@@ -67,7 +67,7 @@ def _scale(survey: Survey, unit: str | float | None) -> float | None:
     try:
         return survey.scale(unit)
     except MotoreegError:
-        if isinstance(unit, str) and not re.fullmatch("[munµμ]?v", unit.lower()):
+        if isinstance(unit, str) and unit.lower() not in UNITS:
             raise
         return None
 

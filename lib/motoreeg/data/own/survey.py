@@ -52,9 +52,9 @@ class Survey:
             raise MotoreegError(f"{source.name} has no EEG channel. Its channels are: {', '.join(raw.ch_names)}.")
         triggers = [name for name in types if types[name] == "stim" or role_of(name) == "marker"]
         with blaming(source.name):
-            markers, breaks, bad = markers_of(raw, triggers)
+            markers, breaks, bad = markers_of(raw, [] if source.window else triggers)  # epochs have their events
         if source.window:  # the markers of epochs stand at their first sample
-            markers = [one._replace(onset=one.onset - source.window[0]) for one in markers_of(raw, [])[0]]
+            markers = [one._replace(onset=one.onset - source.window[0]) for one in markers]
         spans = [(round(one.onset * rate), round((one.onset + one.duration) * rate)) for one in breaks]
         end = min([start for start, stop in spans if stop >= raw.n_times], default=raw.n_times)  # before any padding
         spans = [(start, stop) for start, stop in spans if stop > 0 and start < end]
