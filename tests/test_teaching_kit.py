@@ -48,6 +48,11 @@ def test_a_check_says_what_went_wrong(answer, status, words):
     assert verdict.status == status and words in verdict.message
 
 
+@pytest.mark.parametrize(("values", "words"), [([3, 1], "`[3, 1]`"), (list(range(99)), "a `list`")])
+def test_a_check_shows_the_list_that_it_tried_if_that_is_short(values, words):
+    assert f"Called with {words}," in Exercise(max, lambda: [(values,)], [], "").grade(min).message
+
+
 def test_hint_and_solution_are_folded_and_text_stays_text():
     page = EXERCISE.page(raising(ValueError("<b>bold</b>")))
     assert page.count("<details") == 2 and " open" not in page and "centre" in page

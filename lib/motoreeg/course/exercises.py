@@ -103,7 +103,8 @@ def _describe(case: tuple) -> str:
     def one(value: Any) -> str:
         if getattr(value, "ndim", 0):
             return f"an array of shape {tuple(value.shape)}"
-        return f"`{value}`" if isinstance(value, int | float | str | tuple) else f"a `{type(value).__name__}`"
+        readable = isinstance(value, int | float | str | tuple) or (isinstance(value, list) and len(str(value)) < 80)
+        return f"`{value}`" if readable else f"a `{type(value).__name__}`"
 
     return ", ".join(map(one, case)) or "no arguments"
 
