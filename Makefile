@@ -16,14 +16,14 @@ book: .venv/.ready
 test-book: book
 	$(BIN)/pytest tests/test_book.py
 
-# Checkpoints go first, since a table uses one. ARGS may be "--jobs 8 --device cuda".
+# ARGS may be "--jobs 8 --device cuda". What cannot resume goes last, and the distillation table needs a checkpoint.
 results: .venv/.ready
-	$(BIN)/python tools/make_checkpoints.py
-	$(BIN)/python tools/make_distillation_table.py
-	$(BIN)/python tools/make_contest_table.py
 	for name in recipe candidates models controls; do $(BIN)/python tools/make_$${name}_table.py $(ARGS) || exit; done
 	for task in six-class legs; do $(BIN)/python tools/make_ablation_table.py $$task $(ARGS) || exit; done
 	for name in weight methods build-up loso labels; do $(BIN)/python tools/make_transfer_table.py $$name $(ARGS) || exit; done
+	$(BIN)/python tools/make_contest_table.py
+	$(BIN)/python tools/make_checkpoints.py
+	$(BIN)/python tools/make_distillation_table.py
 
 bench: .venv-peer/.ready
 	.venv-peer/bin/python -m pytest tests/test_parity.py

@@ -1,7 +1,6 @@
 """What the scripts that make data/results share."""
 
 import argparse
-import shutil
 from typing import Any
 
 import pandas as pd
@@ -9,10 +8,11 @@ import pandas as pd
 import motoreeg as me
 from motoreeg.analysis.folds import Fold, plan_folds
 from motoreeg.analysis.running import run_folds
-from motoreeg.files import RESULTS, replacing
+from motoreeg.files import RESULTS, ROOT, replacing
 
 SCORES = ["seed", "subject", "n_trials", "accuracy", "kappa", "simulated", "used_target"]
 SEEDS = (0, 1, 2)
+FINISHED_FOLDS = ROOT / "build" / "folds"  # of all tables, so that a stopped `make results` goes on where it was
 
 
 def make_parser(description: str | None) -> argparse.ArgumentParser:
@@ -23,11 +23,10 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
 
 
 class Table:
-    """Scores by experiment, seed and subject. Finished folds wait in NAME.folds, so a stopped script can resume."""
+    """Scores by experiment, seed and subject."""
 
     def __init__(self, name: str, jobs: int | None = None, device: str = "cpu") -> None:
         self.path, self.jobs, self.device = RESULTS / f"{name}.csv", jobs, device
-        self.finished_folds = self.path.with_suffix(".folds")
         self.rows: list[pd.DataFrame] = []
         self.waiting: list[tuple[dict, list[Fold], me.Trials]] = []
 
@@ -39,7 +38,7 @@ class Table:
     def run(self) -> list[pd.DataFrame]:
         """Work through the queue, which also lets go of its trials. Returns each evaluation's predictions."""
         work = [(fold, trials) for _, plans, trials in self.waiting for fold in plans]
-        done = iter(run_folds(work, self.jobs, self.finished_folds, self.path.name))
+        done = iter(run_folds(work, self.jobs, FINISHED_FOLDS, self.path.name))
         tables = [pd.concat([next(done) for _ in plans]) for _, plans, _ in self.waiting]
         for (columns, _, _), predictions in zip(self.waiting, tables, strict=True):
             self.add(predictions, **columns)
@@ -55,4 +54,3 @@ class Table:
         self.run()
         with replacing(self.path) as scratch:
             pd.concat(self.rows).to_csv(scratch, index=False)
-        shutil.rmtree(self.finished_folds, ignore_errors=True)
