@@ -25,14 +25,12 @@ results: .venv/.ready
 	$(BIN)/python tools/make_checkpoints.py
 	$(BIN)/python tools/make_distillation_table.py
 
+# A missed target fails the whole, but only after every benchmark has run.
 bench: .venv-peer/.ready
 	.venv-peer/bin/python -m pytest tests/test_parity.py
-	.venv-peer/bin/python benchmarks/training.py
-	.venv-peer/bin/python benchmarks/file_to_score.py
-	.venv-peer/bin/python benchmarks/startup.py
-	$(BIN)/python benchmarks/scaling.py
-	$(BIN)/python benchmarks/reading.py
-	$(BIN)/python benchmarks/lessons.py
+	for name in training file_to_score startup; do .venv-peer/bin/python benchmarks/$$name.py || failed="$$failed $$name"; done; \
+	for name in scaling reading lessons; do $(BIN)/python benchmarks/$$name.py || failed="$$failed $$name"; done; \
+	test -z "$$failed" || { echo "Failed or missed a target:$$failed"; exit 1; }
 
 # braindecode, laid over .venv so that both sides use one PyTorch. It imports torchaudio but needs none of its compiled
 # parts, which do not load beside PyTorch's CPU build.
