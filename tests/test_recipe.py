@@ -81,3 +81,20 @@ def test_csp_mu_reads_its_own_band_and_no_other(toy):
 def test_a_recipe_that_cannot_work_is_refused(toy, settings, band, cause):
     with pytest.raises(me.MotoreegError, match=cause):
         me.Decoder(**settings).fit(replace(toy, band=band))
+
+
+@pytest.mark.parametrize(
+    ("model", "asked", "used"),
+    [(None, None, 3e-3), ("eegnet", None, 3e-3), ("conformer", None, 5e-4), ("conformer", 0.01, 0.01)],
+)
+def test_a_network_trains_at_its_own_rate_and_is_tuned_at_a_tenth(toy, monkeypatch, tmp_path, model, asked, used):
+    rates, optimizer = [], torch.optim.AdamW
+
+    def watched(weights, rate, **options):
+        rates.append(rate)
+        return optimizer(weights, rate, **options)
+
+    monkeypatch.setattr(torch.optim, "AdamW", watched)
+    me.Decoder(model, epochs=1, members=1, learning_rate=asked).fit(toy[:36]).save(tmp_path / "decoder")
+    me.Decoder.load(tmp_path / "decoder").fine_tuned(toy[:12])
+    assert rates == pytest.approx([used, used / 10])

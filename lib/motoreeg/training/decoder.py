@@ -52,7 +52,7 @@ class Decoder(ClassifierMixin, BaseEstimator):
     mirror: bool = True  # train on mirror images too, and average each answer with its mirror image's
     members: int | None = None  # networks whose answers are averaged: one, or three with no model named
     batch_size: int = 32
-    learning_rate: float = 3e-3
+    learning_rate: float | None = None  # 0.003, or 0.0005 for "conformer"
     weight_decay: float = 0.01
     validation: float = 0.0  # the share of training subjects (of runs, for one subject) that chooses the epoch
     patience: int | None = None  # stop after this many epochs without a better validation loss
@@ -132,7 +132,8 @@ class Decoder(ClassifierMixin, BaseEstimator):
         for change in changes:
             require_known("setting for fine-tuning", change, TUNABLE)
         fresh = {"validation": 0, "patience": None, "distill": None, "distill_options": None, "transfer": None}
-        tuned = deepcopy(self).set_params(**fresh | {"learning_rate": self.learning_rate / 10} | changes)
+        slower = {"learning_rate": recipe_of(self)["learning_rate"] / 10}
+        tuned = deepcopy(self).set_params(**fresh | slower | changes)
         tuned.check_settings()
         if bool(tuned.transfer) != (source is not None):
             raise MotoreegError("transfer and source go together: give a method and some training trials, or neither.")

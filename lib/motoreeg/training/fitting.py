@@ -83,7 +83,7 @@ def train_member(
         y,
         epochs=recipe_of(decoder)["epochs"],
         batch_size=decoder.batch_size,
-        learning_rate=decoder.learning_rate,
+        learning_rate=recipe_of(decoder)["learning_rate"],
         weight_decay=decoder.weight_decay,
         schedule=decoder.schedule,
         validation=validation,

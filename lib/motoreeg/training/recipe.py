@@ -8,12 +8,13 @@ from .inputs import Layout
 if TYPE_CHECKING:
     from .decoder import Decoder
 
-BEST = {"model": "eegnet", "members": 3, "epochs": 60, "augment": ("gap", "blend"), "decimate": True}
-PLAIN = {"members": 1, "epochs": 30, "augment": (), "decimate": False}
+PLAIN = {"members": 1, "epochs": 30, "learning_rate": 3e-3, "augment": (), "decimate": False}
+BEST = PLAIN | {"model": "eegnet", "members": 3, "epochs": 60, "augment": ("gap", "blend"), "decimate": True}
+OWN = {"conformer": {"learning_rate": 5e-4}}  # at the plain rate it can fail to fit even its training trials
 
 
 def recipe_of(decoder: "Decoder") -> dict[str, Any]:
-    usual = BEST if decoder.model is None else PLAIN
+    usual = BEST if decoder.model is None else PLAIN | OWN.get(decoder.model, {})
     recipe = usual | {name: value for name in BEST if (value := getattr(decoder, name)) is not None}
     if isinstance(recipe["augment"], str):
         recipe["augment"] = (recipe["augment"],)

@@ -61,6 +61,6 @@ def _check_numbers(decoder: "Decoder") -> None:
     }
     for name, (holds, rule) in rules.items():
         value = getattr(decoder, name)
-        unset = value is None and name == "transfer_weight"
+        unset = value is None and name in ("learning_rate", "transfer_weight")
         if not unset and not (isinstance(value, Real) and holds(value)):
             raise MotoreegError(f"{name} {rule}; got {value!r}.")
