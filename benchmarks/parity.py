@@ -1,7 +1,7 @@
 """Accuracy of our networks and of braindecode's, trained the same way: .venv-peer/bin/python benchmarks/parity.py
 
-Both sides go through `Decoder` and `evaluate`: left against right on the standard track, four folds of real subjects,
-with their executed trials for training. In full it is 120 fits, which want a GPU.
+Both sides go through `Decoder` and `evaluate`: left against right at 8–30 Hz, two folds of real subjects, with their
+executed trials for training. The trials are cut to 2 s at 80 Hz, or braindecode's side would take many hours.
 """
 
 import argparse
@@ -22,7 +22,7 @@ def run(trials: me.Trials, network: str, side: str, seed: int, epochs: int, devi
     start = time.perf_counter()
     model = network if side == "ours" else peers.register(network)
     decoder = me.Decoder(model, epochs=epochs, seed=seed, device=device, progress=False)
-    predictions = me.evaluate(decoder, trials, protocol="cross-subject", folds=4)
+    predictions = me.evaluate(decoder, trials, protocol="cross-subject", folds=2)
     return {
         "network": network,
         "side": side,
@@ -39,16 +39,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--models", nargs="+", choices=peers.SAME, default=peers.SAME)
     parser.add_argument("--seeds", type=int, default=3, help="how many")
-    parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--subjects", default="1-18")
-    parser.add_argument("--epochs", type=int, default=30)
+    parser.add_argument("--epochs", type=int, default=20)
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--jobs", type=int, default=1, help="runs at a time, each in its own process")
     parser.add_argument("--out", type=Path, help="a CSV file, which gains a row as each run ends")
     args = parser.parse_args()
 
-    trials = me.load("left-right", args.subjects, band=(8, 30), window=(0, 4), executed=True, simulated=False)
-    wanted = product(range(args.first_seed, args.first_seed + args.seeds), args.models, SIDES)
+    trials = me.load("left-right", args.subjects, band=(8, 30), window=(0, 2), sfreq=80, executed=True, simulated=False)
+    wanted = product(range(args.seeds), args.models, SIDES)
     runs = (delayed(run)(trials, network, side, seed, args.epochs, args.device) for seed, network, side in wanted)
     rows = []
     for row in Parallel(args.jobs, return_as="generator_unordered")(runs):

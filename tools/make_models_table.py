@@ -1,7 +1,7 @@
 """Remake data/results/models.csv: every model under one recipe, on the same folds and seeds.
 
 Imagined left against right fist, real subjects 1–18, four folds of whole people; alignment, mirror and executed trials;
-30 epochs, and nothing tuned for any one model. Only a few also run on the literature track, which rewards the eyes.
+30 epochs, each at its default learning rate. Only a few also run on the literature track, which rewards the eyes.
 LMDA-Net gets every second sample, which keeps the band, because it is by far the slowest.
 """
 

@@ -12,13 +12,16 @@ def claims(lesson):
     assert max(shares["with Holm"] for shares in found.values()) < 0.07
 
     standard, rhythm = (lesson.scores[track].mean() for track in ("standard", "rhythm"))
-    networks = standard.drop(list(lesson.me.models.PIPELINES))
-    assert np.ptp(networks) < 4.5 and networks.min() > standard.drop(networks.index).max() + 8
-    assert rhythm.idxmax() == "csp-mu" and not {"deep", "lstm", "lmda", "conformer"} & set(lesson.ranking)
+    pipelines, leaders = list(lesson.me.models.PIPELINES), standard.nlargest(6)
+    assert set(lesson.ranking) == {"default", *lesson.me.models.MODELS} and len(lesson.ranking) == 14
+    assert np.ptp(leaders) < 4 and leaders.min() > standard[pipelines].max() + 8
+    assert (standard.idxmin(), rhythm.idxmax()) == ("deep", "csp-mu")
+    assert [round(one["msc-t3am"] - one["conformer"]) for one in (standard, rhythm)] == [7, 0]
     assert lesson.scores["rhythm"].loc[13:, "csp-mu"].mean() < lesson.scores["rhythm"].loc[13:, "csp-lda"].mean()
     gaps, late = (lesson.against[track].set_index("model") for track in ("standard", "rhythm"))
-    assert set(gaps.index[gaps.p_holm < 0.05]) == set(lesson.me.models.PIPELINES)
-    assert gaps.p["msc-t3am"] < 0.05 and set(late.index[late.p_holm < 0.05]) <= {"tangent"}
+    shown, shown_late = (rows.difference[rows.p_holm < 0.05] for rows in (gaps, late))
+    assert set(shown.index) == {*pipelines, "deep", "lstm", "conformer"} and shown.max() < -9
+    assert gaps.p["msc-t3am"] < 0.05 and (shown_late < 0).all() and not shown_late.index.str.contains("csp").any()
     assert 3 < lesson.usual < 4, "the spread that the text names"
 
     verdicts = lesson.verdicts

@@ -66,10 +66,11 @@ def draw_claims(table: pd.DataFrame) -> Figure:
     return plots.stamp(fig, simulated=False, note="shipped tables; 8 people for the first five, 18 for the last two")
 
 
-def seconds_a_trial(name: str, batch: int = 16) -> float:
-    """The quickest of a few training steps on this computer, for a trial of 64 channels × 4 s at 160 Hz."""
-    network = models.build(name, 64, 640, 2)
-    optimizer, x, y = torch.optim.AdamW(network.parameters()), torch.randn(batch, 64, 640), torch.arange(batch) % 2
+def seconds_a_trial(name: str, sfreq: int, batch: int = 16) -> float:
+    """The quickest of a few training steps on this computer, for a trial of 64 channels × 4 s."""
+    x, y = torch.randn(batch, 64, 4 * sfreq), torch.arange(batch) % 2
+    network = models.build(name, 64, 4 * sfreq, 2, sfreq)
+    optimizer = torch.optim.AdamW(network.parameters())
     ends = [time.perf_counter()]
     for _ in range(4):
         training_step(network, optimizer, x, y)
