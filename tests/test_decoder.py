@@ -101,6 +101,8 @@ def test_unusable_trials_are_named(toy, value, cause):
         ({"validation": 20}, "is a share"),
         ({"patience": 3}, "needs validation"),
         ({"options": {"dropuot": 0.1}}, "Choose from: .*dropout"),
+        ({"model": "msft", "options": "paper"}, "options must be a dict"),
+        ({"model": "msft", "options": {"preset": ["paper"]}}, "Choose from: laptop, paper"),
     ],
 )
 def test_bad_settings_are_named(toy, settings, cause):

@@ -84,10 +84,18 @@ def test_a_recipe_that_cannot_work_is_refused(toy, settings, band, cause):
 
 
 @pytest.mark.parametrize(
-    ("model", "asked", "used"),
-    [(None, None, 3e-3), ("eegnet", None, 3e-3), ("conformer", None, 5e-4), ("conformer", 0.01, 0.01)],
+    ("settings", "used"),
+    [
+        ({}, 3e-3),
+        ({"model": "eegnet"}, 3e-3),
+        ({"model": "conformer"}, 5e-4),
+        ({"model": "conformer", "learning_rate": 0.01}, 0.01),
+        ({"model": "msft"}, 3e-3),
+        ({"model": "msft", "options": {"preset": "paper"}}, 3e-4),
+        ({"model": "msc-t3am", "options": {"preset": "paper"}}, 3e-3),
+    ],
 )
-def test_a_network_trains_at_its_own_rate_and_is_tuned_at_a_tenth(toy, monkeypatch, tmp_path, model, asked, used):
+def test_a_network_trains_at_its_own_rate_and_is_tuned_at_a_tenth(toy, monkeypatch, tmp_path, settings, used):
     rates, optimizer = [], torch.optim.AdamW
 
     def watched(weights, rate, **options):
@@ -95,6 +103,6 @@ def test_a_network_trains_at_its_own_rate_and_is_tuned_at_a_tenth(toy, monkeypat
         return optimizer(weights, rate, **options)
 
     monkeypatch.setattr(torch.optim, "AdamW", watched)
-    me.Decoder(model, epochs=1, members=1, learning_rate=asked).fit(toy[:36]).save(tmp_path / "decoder")
+    me.Decoder(**settings, epochs=1, members=1).fit(toy[:36]).save(tmp_path / "decoder")
     me.Decoder.load(tmp_path / "decoder").fine_tuned(toy[:12])
     assert rates == pytest.approx([used, used / 10])

@@ -9,7 +9,7 @@ class MotoreegError(ValueError):
 
 def require_known(kind: str, name: object, known: Collection) -> None:
     """Refuse a name that is not among the known ones, and list those."""
-    if name not in known:
+    if name not in list(known):
         raise MotoreegError(f"Unknown {kind} {name!r}. Choose from: {', '.join(map(str, known))}.")
 
 

@@ -10,11 +10,14 @@ if TYPE_CHECKING:
 
 PLAIN = {"members": 1, "epochs": 30, "learning_rate": 3e-3, "augment": (), "decimate": False}
 BEST = PLAIN | {"model": "eegnet", "members": 3, "epochs": 60, "augment": ("gap", "blend"), "decimate": True}
-OWN = {"conformer": {"learning_rate": 5e-4}}  # at the plain rate it can fail to fit even its training trials
+# By model and preset. At the plain rate these large transformers can fail to fit even their training trials.
+OWN_RATES = {("conformer", ""): 5e-4, ("msft", "paper"): 3e-4}
 
 
 def recipe_of(decoder: "Decoder") -> dict[str, Any]:
-    usual = BEST if decoder.model is None else PLAIN | OWN.get(decoder.model, {})
+    usual = BEST if decoder.model is None else PLAIN
+    if rate := OWN_RATES.get((str(decoder.model), str((decoder.options or {}).get("preset", "")))):
+        usual = usual | {"learning_rate": rate}
     recipe = usual | {name: value for name in BEST if (value := getattr(decoder, name)) is not None}
     if isinstance(recipe["augment"], str):
         recipe["augment"] = (recipe["augment"],)

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 
 def check(decoder: "Decoder") -> None:
+    for name in ("options", "distill_options"):
+        if not isinstance(value := getattr(decoder, name), dict | None):
+            raise MotoreegError(f'{name} must be a dict, as in {{"name": value}}; got {value!r}.')
     model = kind(decoder)
     require_known("schedule", decoder.schedule, SCHEDULES)
     require_known("model", model, models.MODELS)
