@@ -1,6 +1,6 @@
 """Accuracy of our networks and of braindecode's, trained the same way: .venv-peer/bin/python benchmarks/parity.py
 
-Both sides go through `Decoder` and `evaluate`: left against right at 8–30 Hz, two folds of real subjects, with their
+Both sides go through `Decoder` and `evaluate`: left against right, two folds of real subjects, with their
 executed trials for training. The trials are cut to 2 s at 80 Hz, or braindecode's side would take many hours.
 """
 
@@ -40,13 +40,15 @@ def main() -> None:
     parser.add_argument("--models", nargs="+", choices=peers.SAME, default=peers.SAME)
     parser.add_argument("--seeds", type=int, default=3, help="how many")
     parser.add_argument("--subjects", default="1-18")
+    parser.add_argument("--band", nargs=2, type=float, default=(8, 30), metavar="HZ")
     parser.add_argument("--epochs", type=int, default=20)
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--jobs", type=int, default=1, help="runs at a time, each in its own process")
     parser.add_argument("--out", type=Path, help="a CSV file, which gains a row as each run ends")
     args = parser.parse_args()
 
-    trials = me.load("left-right", args.subjects, band=(8, 30), window=(0, 2), sfreq=80, executed=True, simulated=False)
+    cut = {"band": tuple(args.band), "window": (0, 2), "sfreq": 80}
+    trials = me.load("left-right", args.subjects, **cut, executed=True, simulated=False)
     wanted = product(range(args.seeds), args.models, SIDES)
     runs = (delayed(run)(trials, network, side, seed, args.epochs, args.device) for seed, network, side in wanted)
     rows = []
