@@ -17,6 +17,7 @@ class ATCNet(nn.Module):
     attention, temporal convolutional network (TCN) and classifier, and their logits are averaged.
 
     As in `EEGNet`, electrodes are mixed first, by filters of length at most 1, and the first batch norm is left out.
+    Those two layers start from Glorot's weights, as EEGNet's do; braindecode's start from PyTorch's larger ones.
     The windows run side by side as the groups of one convolution, and no convolution before a batch norm has a bias.
     The first kernel and pool follow the sampling rate; below 2.5 s the second pool shrinks, to leave 11 tokens.
     Dropout and the classifier's limit are braindecode's: whole filters are dropped at the start, and its dropouts
