@@ -33,15 +33,15 @@ bench: .venv-peer/.ready
 	test -z "$$failed" || { echo "Failed or missed a target:$$failed"; exit 1; }
 
 # braindecode, laid over .venv so that both sides use one PyTorch. It imports torchaudio but needs none of its compiled
-# parts, which do not load beside PyTorch's CPU build.
+# parts, which do not load beside PyTorch's CPU build. It also asks for a montage by a name that MNE 1.14 dropped.
 .venv-peer/.ready: .venv/.ready
 	$(BIN)/python -m venv --clear .venv-peer
 	$(BIN)/python -c 'import site; print(f"import site; site.addsitedir({site.getsitepackages()[0]!r})")' \
 		> "$$(echo .venv-peer/lib/python3.*/site-packages)/motoreeg_env.pth"
-	.venv-peer/bin/python -m pip install 'braindecode==1.8.*'
+	.venv-peer/bin/python -m pip install 'braindecode==1.8.*' 'mne<1.14'
 	find .venv-peer -path '*/torchaudio/*' -name '*.so' -delete
 	touch $@
 
-.venv/.ready: environment.yml pyproject.toml tools/make_env.sh
+.venv/.ready: .python-version environment.yml pyproject.toml tools/make_env.sh
 	sh tools/make_env.sh
 	touch $@

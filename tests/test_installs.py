@@ -33,7 +33,7 @@ def test_repo2docker_builds_the_root_environment_and_runs_our_scripts(tmp_path):
     command = [sys.executable, "-m", "repo2docker", "--no-build", "--user-id=1000", "--user-name=learner"]
     dockerfile = subprocess.check_output([*command, copy_checkout(tmp_path)], text=True)
     for step in (
-        "py-2d3-2e12",
+        "py-2d3-2e14",
         '--file "binder/environment.yml"',
         "RUN ./binder/postBuild",
         'ENTRYPOINT="${REPO_DIR}/binder/start"',

@@ -16,7 +16,8 @@ def test_conda_and_pip_ask_for_the_same_packages():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     conda = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
     listed = {re.sub(r"^[\w-]+", lambda name: CONDA_NAMES.get(name[0], name[0]), line) for line in conda}
-    assert listed - {"python=3.12", "pip"} == set(project["dependencies"])
+    python = (ROOT / ".python-version").read_text().strip()
+    assert listed == {f"python={python}", "pip", *project["dependencies"]}
 
 
 def test_a_package_imports_only_from_those_before_it():

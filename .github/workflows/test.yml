@@ -19,10 +19,10 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-latest, python: "3.11" } # the oldest that we support
-          - { os: ubuntu-latest, python: "3.13" } # Colab's
-          - { os: macos-latest, python: "3.12" }
-          - { os: windows-latest, python: "3.12" }
+          - { os: ubuntu-latest, python: "3.13" } # Colab's, the oldest that we support
+          - { os: ubuntu-latest, python: "3.14" }
+          - { os: macos-latest, python: "3.14" }
+          - { os: windows-latest, python: "3.14" }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     defaults:
