@@ -68,7 +68,7 @@ def open_notebook(page, name):
     page.locator(".jp-DirListing-item", has_text=name).dblclick()
     expect(page).to_have_title(re.compile(name[:8]))
     expect(page.locator(".jp-StatusBar-Widget")).to_contain_text("Idle")
-    return page.locator(".jp-NotebookPanel:visible")
+    return page.get_by_role("tabpanel", name=name)
 
 
 def test_a_lesson_runs_and_answers_to_the_mouse(lab, tmp_path):

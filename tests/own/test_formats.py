@@ -69,6 +69,8 @@ def test_a_moabb_data_set_keeps_its_subjects_sessions_and_classes(tmp_path, monk
     monkeypatch.setenv("_MNE_FAKE_HOME_DIR", str(tmp_path))
     from moabb.datasets.fake import FakeDataset
 
+    montage = mne.channels.make_standard_montage("colin27_1005")  # MOABB 1.7 asks by a name that MNE 1.14 dropped
+    monkeypatch.setattr("moabb.datasets.fake.make_standard_montage", lambda _: montage)
     data = FakeDataset(["left_hand", "feet"], n_subjects=3, duration=40, n_events=6, seed=0)
     data.interval = [2, 6]  # as in BCI Competition IV 2a, whose markers come 2 s before the cue
     trials = me.read(data, band=None, subjects=[1, 3], unit="V")

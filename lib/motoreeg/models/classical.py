@@ -39,7 +39,7 @@ class Pipeline(nn.Module):
 
     def fit(self, covs: Covariances, y: ndarray) -> "Pipeline":
         self.basis[:] = torch.tensor(self.find_basis(covs, y))
-        classifier = self.classifier().fit(self.features(covs), y)
+        classifier = self.fit_classifier(self.features(covs), y)
         rows = len(classifier.coef_)  # with two classes there is one score, and the first class's logit stays 0
         self.weight[-rows:], self.bias[-rows:] = torch.tensor(classifier.coef_), torch.tensor(classifier.intercept_)
         return self
@@ -56,7 +56,7 @@ class Pipeline(nn.Module):
     def features(self, covs: Covariances) -> Float[ndarray, "trial feature"]:
         raise NotImplementedError
 
-    def classifier(self) -> Any:
+    def fit_classifier(self, features: ndarray, y: ndarray) -> Any:
         raise NotImplementedError
 
 
@@ -74,15 +74,15 @@ class CSPLDA(Pipeline):
         filters = self.basis.numpy()
         return np.log(np.sum(filters @ covs * filters, axis=-1))
 
-    def classifier(self) -> Any:
-        return LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto")
+    def fit_classifier(self, features: ndarray, y: ndarray) -> Any:
+        return LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto").fit(features, y)
 
 
 class CSPSVM(CSPLDA):
     """The same features for a linear support vector machine. Its logits are margins, not calibrated log odds."""
 
-    def classifier(self) -> Any:
-        return LinearSVC(dual=False, intercept_scaling=10)
+    def fit_classifier(self, features: ndarray, y: ndarray) -> Any:
+        return LinearSVC(dual=False, intercept_scaling=10).fit(features, y)
 
 
 class CSPMu(CSPLDA):
@@ -127,5 +127,6 @@ class Tangent(Pipeline):
     def features(self, covs: Covariances) -> Float[ndarray, "trial feature"]:
         return np.concatenate([tangent_space(covs[i : i + 64], self.basis.numpy()) for i in range(0, len(covs), 64)])
 
-    def classifier(self) -> Any:
-        return LogisticRegression(C=self.c, max_iter=1000)
+    def fit_classifier(self, features: ndarray, y: ndarray) -> Any:
+        # Weighting every trial by c divides the penalty by c, whatever scikit-learn's version calls that setting.
+        return LogisticRegression(max_iter=1000).fit(features, y, sample_weight=np.full(len(y), self.c))

@@ -24,7 +24,7 @@ def csp(covs: ndarray, y: ndarray) -> ndarray:
 
 
 def _covariances(rng: np.random.Generator, trials: int, channels: int) -> ndarray:
-    x = rng.normal(size=(channels, channels)) @ rng.normal(size=(trials, channels, 30))
+    x: ndarray = rng.normal(size=(channels, channels)) @ rng.normal(size=(trials, channels, 30))
     return x @ x.mT / 30
 
 
