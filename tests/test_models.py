@@ -7,6 +7,7 @@ import torch.nn.functional as F
 from hypothesis import given
 from hypothesis import strategies as st
 from pyriemann.spatialfilters import CSP
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.pipeline import make_pipeline
 
 import motoreeg as me
@@ -152,8 +153,16 @@ def test_msc_attention_is_scaled_dot_product_attention_on_convolved_keys():
 def test_csp_lda_as_arrays_equals_the_scikit_learn_pipeline(toy, n_classes):
     covs, y = me.signal.covariances(toy.x), np.arange(len(toy)) % n_classes
     ours = models.CSPLDA(5, n_classes, n_filters=4).fit(covs, y)
-    theirs = make_pipeline(CSP(4), ours.classifier()).fit(covs, y)
+    theirs = make_pipeline(CSP(4), LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto")).fit(covs, y)
     np.testing.assert_allclose(ours(torch.tensor(toy.x)).softmax(1), theirs.predict_proba(covs), atol=1e-8)
+
+
+@pytest.mark.parametrize("c", [0.01, 1.0])
+def test_the_tangent_pipeline_minimises_c_times_the_loss_plus_the_penalty(toy, c):
+    covs = me.signal.covariances(toy.x)
+    fitted = models.Tangent(5, 2, c).fit(covs, toy.y)
+    misses = toy.y - fitted(torch.tensor(toy.x)).softmax(1)[:, 1].numpy()
+    np.testing.assert_allclose(fitted.weight[1], c * misses @ fitted.features(covs), atol=0.02)  # the gradient is 0
 
 
 def test_building_names_the_choices():
