@@ -22,15 +22,15 @@ dependencies:
   - cloudpickle==3.1.2
   - comm==0.2.3
   - contourpy==1.4.0
-  - cpython==3.12.15
+  - cpython==3.14.8
   - cycler==0.12.1
-  - debugpy==1.8.22
+  - debugpy==1.8.21
   - decorator==5.3.1
   - defusedxml==0.7.1
   - einops==0.8.2
   - executing==2.3.0
   - filelock==4.2.0
-  - fonttools==4.67.0
+  - fonttools==4.66.1
   - fsspec==2026.9.0
   - gmpy2==2.3.2
   - h11==0.16.0
@@ -71,7 +71,7 @@ dependencies:
   - matplotlib-inline==0.2.2
   - mistune==3.3.4
   - mne-base==1.13.2
-  - mpmath==1.4.1
+  - mpmath==1.3.0
   - munkres==1.1.4
   - narwhals==2.27.1
   - nbclient==0.11.0
@@ -80,8 +80,8 @@ dependencies:
   - nest-asyncio2==1.7.3
   - networkx==3.7
   - notebook-shim==0.2.4
-  - numpy==2.5.4
-  - optree==0.20.0
+  - numpy==2.5.5
+  - optree==0.19.0
   - overrides==7.7.0
   - packaging==26.3
   - pandas==3.0.6
@@ -98,20 +98,19 @@ dependencies:
   - psutil==7.2.2
   - ptyprocess==0.7.0
   - pure_eval==0.2.4
-  - pybind11==3.0.4
-  - pybind11-global==3.0.4
+  - pybind11==3.0.1
+  - pybind11-global==3.0.1
   - pycparser==3.11
   - pygments==2.21.0
   - pyparsing==3.3.3
   - pyriemann==0.12
   - pysocks==1.7.1
-  - python==3.12.15
-  - python-abi3==3.12
+  - python==3.14.8
   - python-dateutil==2.9.0.post0
   - python-fastjsonschema==2.22.2
   - python-json-logger==4.2.0
-  - pytorch==2.13.0
-  - pytorch-cpu==2.13.0
+  - pytorch==2.10.0
+  - pytorch-cpu==2.10.0
   - pyyaml==6.0.3
   - pyzmq==27.2.0
   - referencing==0.37.0
@@ -119,11 +118,11 @@ dependencies:
   - rfc3339-validator==0.1.4
   - rfc3986-validator==0.1.1
   - rpds-py==2026.9.1
-  - safetensors==0.8.0
-  - scikit-learn==1.9.1
+  - safetensors==0.7.0
+  - scikit-learn==1.9.0
   - scipy==1.18.1
   - send2trash==2.1.0
-  - setuptools==81.0.0
+  - setuptools==84.0.0
   - six==1.17.0
   - sniffio==1.3.1
   - soupsieve==3.0.3
@@ -137,11 +136,9 @@ dependencies:
   - traitlets==5.16.1
   - typing_extensions==4.16.0
   - typing_utils==0.1.0
-  - unicodedata2==18.0.0
   - urllib3==2.8.0
   - wadler-lindig==0.1.7
-  - wcwidth==0.9.2
+  - wcwidth==0.9.1
   - websocket-client==1.9.2
-  - wheel==0.48.0
   - widgetsnbextension==4.0.16
   - zipp==4.1.1
