@@ -27,7 +27,9 @@ def assert_same_with_gradients(ours, direct, inputs):
 @given(channels=st.sampled_from([1, 3, 40]), length=st.integers(1, 30), extra=st.integers(0, 200))
 def test_the_folded_kernel_is_a_temporal_and_then_a_spatial_convolution(channels, length, extra):
     layer, x = TemporalSpatialConv(channels, 4, length), torch.randn(2, channels, length + extra, requires_grad=True)
-    direct = F.conv2d(F.conv2d(x[:, None], layer.temporal[:, None, None]), layer.spatial[..., None])[:, :, 0]
+    # On some CPUs PyTorch's float32 conv2d gets the gradient wrong when the kernel is as long as the signal.
+    filtered = F.conv2d(x[:, None].double(), layer.temporal[:, None, None].double())
+    direct = F.conv2d(filtered, layer.spatial[..., None].double())[:, :, 0].float()
     assert_same_with_gradients(layer(x), direct, [x, *layer.parameters()])
 
 
